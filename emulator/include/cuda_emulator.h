@@ -1,0 +1,14 @@
+// What a program can tell the emulator beyond the CUDA API. The symbols are weak, so the same object file links
+// against NVIDIA's runtime too: test the function's address before you call it.
+#pragma once
+
+#include <cstddef>
+
+extern "C" {
+
+/// Names a buffer in findings and adds it to the report's `buffers`. `start` is device or host memory. An output's
+/// bytes keep their values but count as never written, so that computing with them is a finding.
+__attribute__((weak, visibility("default"))) void cudaEmulatorNameBuffer(const void* start, size_t bytes,
+                                                                         size_t element_bytes, const char* name,
+                                                                         bool is_output);
+}

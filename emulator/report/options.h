@@ -1,0 +1,25 @@
+// The environment variables that steer an emulated process.
+#pragma once
+
+namespace emu::option {
+
+/// The file that records are appended to (report.h). Without it, findings are printed on standard error.
+inline constexpr const char* kReport = "CUDA_EMULATOR_REPORT";
+
+/// "all" (the default), or "bounds" to leave out the checks for races, undefined values and unfinished streams.
+inline constexpr const char* kChecks = "CUDA_EMULATOR_CHECKS";
+
+/// "1" fills in each launch's counters.
+inline constexpr const char* kCounters = "CUDA_EMULATOR_COUNTERS";
+
+/// PTX files, separated by line feeds, that run in place of the PTX inside the program: the optimised build of the
+/// same sources.
+inline constexpr const char* kPtx = "CUDA_EMULATOR_PTX";
+
+/// How many warp instructions may run without any block finishing, before that counts as an endless loop.
+inline constexpr const char* kMaxSteps = "CUDA_EMULATOR_MAX_STEPS";
+
+/// The exit status of a process that the emulator stopped, after an `unsupported` or an `endless-loop` finding.
+inline constexpr int kStoppedStatus = 86;
+
+}  // namespace emu::option

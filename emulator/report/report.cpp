@@ -1,0 +1,69 @@
+#include "emulator/report/report.h"
+
+#include <fstream>
+#include <nlohmann/json.hpp>
+
+namespace emu {
+
+NLOHMANN_JSON_SERIALIZE_ENUM(Severity, {{Severity::kError, "error"}, {Severity::kWarning, "warning"}})
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Place, file, line)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Finding, kind, severity, place, message, advice, other, count)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Counters, instructions, idle_lanes, branches, divergent_branches, load_requests,
+                                   load_sectors, load_bytes, store_requests, store_sectors, store_bytes, global_atomics,
+                                   shared_requests, bank_conflicts, constant_requests, texture_fetches, barriers)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LineCounters, place, counters)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Launch, kernel, place, grid, block, total, lines)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BufferUse, name, bytes, loaded_bytes, stored_bytes, uploaded_bytes)
+
+namespace {
+
+void append_line(const std::filesystem::path& file, const char* type, const nlohmann::json& value) {
+  nlohmann::json record;
+  record[type] = value;
+  // File names and source text reach messages, and need not be UTF-8.
+  std::ofstream(file, std::ios::app) << record.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace) + '\n';
+}
+
+}  // namespace
+
+Counters& Counters::operator+=(const Counters& other) {
+  instructions += other.instructions;
+  idle_lanes += other.idle_lanes;
+  branches += other.branches;
+  divergent_branches += other.divergent_branches;
+  load_requests += other.load_requests;
+  load_sectors += other.load_sectors;
+  load_bytes += other.load_bytes;
+  store_requests += other.store_requests;
+  store_sectors += other.store_sectors;
+  store_bytes += other.store_bytes;
+  global_atomics += other.global_atomics;
+  shared_requests += other.shared_requests;
+  bank_conflicts += other.bank_conflicts;
+  constant_requests += other.constant_requests;
+  texture_fetches += other.texture_fetches;
+  barriers += other.barriers;
+  return *this;
+}
+
+void append_record(const std::filesystem::path& file, const Finding& finding) { append_line(file, "finding", finding); }
+void append_record(const std::filesystem::path& file, const Launch& launch) { append_line(file, "launch", launch); }
+void append_record(const std::filesystem::path& file, const BufferUse& buffer) { append_line(file, "buffer", buffer); }
+
+Report read_report(const std::filesystem::path& file) {
+  Report report;
+  std::ifstream stream(file);
+  for (std::string line; std::getline(stream, line);) {
+    try {
+      const auto record = nlohmann::json::parse(line);
+      if (record.contains("finding")) report.findings.push_back(record["finding"].get<Finding>());
+      if (record.contains("launch")) report.launches.push_back(record["launch"].get<Launch>());
+      if (record.contains("buffer")) report.buffers.push_back(record["buffer"].get<BufferUse>());
+    } catch (const nlohmann::json::exception&) {
+      continue;
+    }
+  }
+  return report;
+}
+
+}  // namespace emu

@@ -1,0 +1,93 @@
+// What the emulator learns about one process, and the file that carries it to whoever started that process.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <filesystem>
+#include <string>
+#include <vector>
+
+namespace emu {
+
+/// A line of the user's source. An empty file means that no line is known.
+struct Place {
+  std::string file;
+  int line = 0;
+
+  auto operator<=>(const Place&) const = default;
+};
+
+enum class Severity { kError, kWarning };
+
+/// One mistake, however many threads or launches made it. docs/emulator.md lists the kinds.
+struct Finding {
+  std::string kind;
+  Severity severity = Severity::kError;
+  Place place;
+  std::string message;  ///< What happened, in whole sentences.
+  std::string advice;   ///< What to try; may be empty.
+  Place other;          ///< A second line that the message speaks of: a race's other access, the cudaFree, ...
+  uint64_t count = 1;   ///< How often it happened in the launch or call where it was first seen.
+};
+
+/// A request is one warp executing one global load or store; its sectors are the 32-byte pieces that it touches.
+struct Counters {
+  uint64_t instructions = 0;  ///< Counted once per warp.
+  uint64_t idle_lanes = 0;    ///< Of the 32 lanes of each of those instructions, those that did not take part.
+  uint64_t branches = 0;      ///< Conditional ones.
+  uint64_t divergent_branches = 0;
+  uint64_t load_requests = 0;
+  uint64_t load_sectors = 0;
+  uint64_t load_bytes = 0;  ///< What the threads asked for, summed over threads.
+  uint64_t store_requests = 0;
+  uint64_t store_sectors = 0;
+  uint64_t store_bytes = 0;
+  uint64_t global_atomics = 0;  ///< Counted once per thread.
+  uint64_t shared_requests = 0;
+  uint64_t bank_conflicts = 0;  ///< Passes through shared memory beyond the fewest that each request could need.
+  uint64_t constant_requests = 0;
+  uint64_t texture_fetches = 0;  ///< Counted once per thread.
+  uint64_t barriers = 0;         ///< Counted once per warp.
+
+  Counters& operator+=(const Counters& other);
+};
+
+struct LineCounters {
+  Place place;
+  Counters counters;
+};
+
+struct Launch {
+  std::string kernel;  ///< As written in the source, without its parameters.
+  Place place;         ///< The line of the launch. Known only where counters were asked for.
+  std::array<unsigned, 3> grid{};
+  std::array<unsigned, 3> block{};
+  Counters total;                   ///< Zero unless counters were asked for.
+  std::vector<LineCounters> lines;  ///< Likewise; sorted by place.
+};
+
+/// What became of a buffer given to cudaEmulatorNameBuffer, by the end of the process.
+struct BufferUse {
+  std::string name;
+  uint64_t bytes = 0;
+  uint64_t loaded_bytes = 0;    ///< Read by kernels, from the buffer or from a device copy of it; repeats count.
+  uint64_t stored_bytes = 0;    ///< Written by kernels, into the buffer or into memory that was then copied to it.
+  uint64_t uploaded_bytes = 0;  ///< Copied into the buffer from memory that no kernel had written.
+};
+
+struct Report {
+  std::vector<Finding> findings;  ///< In the order found.
+  std::vector<Launch> launches;
+  std::vector<BufferUse> buffers;
+};
+
+/// Each appends one line of JSON to `file`, so that whatever was found before a crash survives it.
+void append_record(const std::filesystem::path& file, const Finding& finding);
+void append_record(const std::filesystem::path& file, const Launch& launch);
+void append_record(const std::filesystem::path& file, const BufferUse& buffer);
+
+/// The file comes from the emulated process and may be damaged: unreadable lines are skipped, and a missing file is
+/// an empty report.
+Report read_report(const std::filesystem::path& file);
+
+}  // namespace emu
