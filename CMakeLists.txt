@@ -8,6 +8,7 @@ find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 
 add_subdirectory(emulator)
+add_subdirectory(tools/pictures)
 
 include(CTest)
 if(BUILD_TESTING)

@@ -1,0 +1,28 @@
+// Paints the course's input pictures into a folder.
+#include <filesystem>
+#include <iostream>
+#include <opencv2/imgcodecs.hpp>
+
+#include "tools/pictures/fireworks.h"
+#include "tools/pictures/still_life.h"
+
+namespace {
+
+bool save(const std::filesystem::path& file, const cv::Mat3b& picture) {
+  const bool saved = cv::imwrite(file.string(), picture, {cv::IMWRITE_PNG_COMPRESSION, 9});
+  std::cerr << (saved ? "Wrote " : "Cannot write ") << file.string() << '\n';
+  return saved;
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  if (argc != 2 || !std::filesystem::is_directory(argv[1])) {
+    std::cerr << "Usage: paint_pictures EXISTING_FOLDER\n";
+    return 2;
+  }
+  const std::filesystem::path folder = argv[1];
+  const bool saved = save(folder / "pattern.png", pictures::paint_fireworks()) &&
+                     save(folder / "still_life.png", pictures::paint_still_life());
+  return saved ? 0 : 1;
+}
