@@ -1,0 +1,4 @@
+include(../shell/ShellTests.cmake)
+
+add_shell_tests(launcher launcher_test.sh)
+add_shell_tests(setup setup_test.sh)

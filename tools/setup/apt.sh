@@ -1,0 +1,55 @@
+# shellcheck shell=bash
+# shellcheck disable=SC2154 # The table of dependencies and `missing` come from find.sh.
+# Installs what is missing from Debian's or Ubuntu's packages.
+
+apt_candidate() { LC_ALL=C apt-cache policy "$1" 2>/dev/null | sed -nE 's/^ *Candidate: ([0-9]+:)?([0-9][0-9.]*).*/\2/p'; }
+
+# Half an installation would be wasted, since conda-forge's environment brings its own copy of everything.
+apt_has_everything() {
+  local name wanted
+  for name in "${missing[@]}"; do
+    wanted=${oldest[$name]}
+    [[ $name == nvcc ]] && wanted=$oldest_tested_cuda
+    version_at_least "$(apt_candidate "${apt_packages[$name]%%,*}")" "$wanted" && continue
+    say "apt has no $name of version $wanted or later."
+    return 1
+  done
+}
+
+# The question goes to the terminal, so that it never eats input that was meant for the grader.
+user_allows_sudo() {
+  local answer
+  have sudo && [[ -t 2 ]] && read -r -p "Install them with sudo apt-get? If not, they go in $cache. [y/N] " answer </dev/tty &&
+    [[ $answer == [yY]* ]]
+}
+
+# try_apt GOAL
+try_apt() {
+  local name names packages=() apt_get=(env DEBIAN_FRONTEND=noninteractive apt-get -o DPkg::Lock::Timeout=300)
+  have apt-get || return
+  if [[ " ${missing[*]} " == *' nvcc '* ]] && { have nvidia-smi || [[ -n ${WSL_DISTRO_NAME-} ]]; }; then
+    say "not taking nvcc from apt, whose package could replace parts of this machine's GPU driver."
+    return 1
+  fi
+  for name in "${dependencies[@]}"; do
+    if [[ " ${missing[*]} " == *" $name "* ]] || { [[ ${when[$name]} == extra ]] && ! have "$name"; }; then
+      IFS=, read -ra names <<<"${apt_packages[$name]}"
+      packages+=("${names[@]}")
+    fi
+  done
+
+  if (($(id -u) != 0)); then
+    # Where apt's lists already show that it cannot help, do not ask for a password.
+    [[ -z $(apt_candidate cmake) ]] || apt_has_everything || return
+    say "apt's packages for these are: ${packages[*]}"
+    user_allows_sudo || return
+    apt_get=(sudo "${apt_get[@]}")
+  fi
+  say "updating apt's lists of packages"
+  # One dead source fails the update, and the other sources may be all we need.
+  "${apt_get[@]}" -q update || true
+  apt_has_everything || return
+  has_space /usr "$([[ " ${missing[*]} " == *' nvcc '* ]] && echo 8000 || echo 1500)" "installing with apt" || return
+  say "installing with apt: ${packages[*]}"
+  "${apt_get[@]}" install -y --no-install-recommends --no-remove "${packages[@]}" && nothing_is_missing "$1"
+}

@@ -1,0 +1,77 @@
+#!/usr/bin/env bash
+# build.sh FOLDER GOAL: provides the dependencies, then builds the grader (goal lab) or its tests too (goal test).
+set -uo pipefail
+
+root=$(dirname "$(dirname "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")")")
+build=$1
+goal=$2
+# shellcheck source=tools/setup/common.sh
+source "$root/tools/setup/common.sh"
+# shellcheck source=tools/setup/state.sh
+source "$root/tools/setup/state.sh"
+# shellcheck source=tools/setup/provide.sh
+source "$root/tools/setup/provide.sh"
+
+configure() {
+  local options extra
+  options=("-DCMAKE_CXX_COMPILER=$compiler" "-DCUDAToolkit_NVCC_EXECUTABLE=$nvcc")
+  if [[ ! -f $build/CMakeCache.txt ]]; then
+    options+=(-DBUILD_TESTING=OFF)
+    have ninja && options+=(-G Ninja)
+  fi
+  [[ $goal == test ]] && options+=(-DBUILD_TESTING=ON)
+  read -ra extra <<<"${LAB_CMAKE_ARGS-}"
+  cmake -S "$root" -B "$build" "${options[@]}" "${extra[@]}" &>"$build/configure.log"
+}
+
+# Only CMake's own files go, because LAB_BUILD_DIR may name a folder that holds other things.
+configure_afresh() {
+  rm -rf "$build/CMakeCache.txt" "$build/CMakeFiles"
+  configure && cmake --build "$build" --target clean >>"$build/configure.log" 2>&1
+}
+
+# Its second and third lines are nvcc and the C++ compiler.
+describe_toolchain() {
+  printf '%s\n' "$(describe_machine "$nvcc")" "$nvcc" "$compiler"
+}
+
+[[ $build != "$root" ]] || die "LAB_BUILD_DIR must not be the checkout itself."
+if ! mkdir -p "$build" 2>/dev/null || [[ ! -w $build ]]; then
+  die "cannot write to $build. Set LAB_BUILD_DIR to a folder of your own."
+fi
+hold_lock "$build"
+[[ $goal == lab ]] && build_is_current && exit # Another lab built it while this one waited.
+
+afresh=false
+if toolchain_is_here; then
+  # shellcheck source=/dev/null
+  source "$build/environment.sh"
+elif [[ -f $build/toolchain.txt ]]; then
+  say "the build in $build was made in another place, or with tools that have gone. Starting again."
+  afresh=true
+fi
+provide_dependencies "$goal"
+nvcc=$(command -v nvcc)
+compiler=$(command -v "${CXX:-g++}")
+[[ ! -f $build/toolchain.txt || $(head -n 3 "$build/toolchain.txt") == "$(describe_toolchain)" ]] || afresh=true
+has_space "$build" 300 "the build" || die "make room there, or set LAB_BUILD_DIR to another folder."
+
+if [[ -x $build/bin/lab ]]; then
+  say "bringing the build in $build up to date"
+else
+  say "building in $build with $nvcc. This happens once, and takes a few minutes."
+fi
+sources=$(describe_sources) # Taken now, so that an edit during the build brings another.
+[[ $(cat "$build/sources.txt" 2>/dev/null) == "$sources" && $afresh == false ]] || rm -f "$build/sources.txt"
+if [[ $afresh == true ]] || ! configure; then
+  configure_afresh || { tail -n 30 "$build/configure.log" && die "CMake failed. Its whole output is in $build/configure.log."; }
+fi
+describe_environment >"$build/environment.new" && mv "$build/environment.new" "$build/environment.sh"
+describe_toolchain >"$build/toolchain.new" && mv "$build/toolchain.new" "$build/toolchain.txt"
+
+target=lab
+[[ $goal == test ]] && target=all
+cmake --build "$build" --target "$target" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(job_count)}" ||
+  die "the build failed. If you changed none of the lab's own code, delete $build and try again."
+ldd "$build/bin/lab" 2>/dev/null | sed -nE 's/.* => (\/.*) \(0x.*/\1/p' >>"$build/toolchain.txt"
+echo "$sources" >"$build/sources.txt"

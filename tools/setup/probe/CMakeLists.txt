@@ -1,0 +1,10 @@
+# Prints "found NAME VERSION" for each of PACKAGES that the real build would find.
+cmake_minimum_required(VERSION 3.22)
+project(Probe LANGUAGES CXX)
+
+foreach(package IN LISTS PACKAGES)
+  find_package(${package} CONFIG QUIET)
+  if(${package}_FOUND)
+    message(STATUS "found ${package} ${${package}_VERSION}")
+  endif()
+endforeach()

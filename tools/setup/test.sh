@@ -1,0 +1,46 @@
+#!/usr/bin/env bash
+# test.sh FOLDER [--full] [CTEST OPTION...]: this is `./lab test`.
+set -euo pipefail
+
+setup=$(dirname "${BASH_SOURCE[0]}")
+# shellcheck source=tools/setup/common.sh
+source "$setup/common.sh"
+
+build=$1
+full=false
+ctest_options=()
+for option in "${@:2}"; do
+  case $option in
+    --full) full=true ;;
+    -h | --help)
+      cat <<'END'
+Usage: ./lab test [--full] [CTEST OPTION...]
+
+Builds and runs the lab's own tests. They need no GPU, and do not read your answers.
+
+  --full   Add the slow tests, then repeat the quick ones with CUDA 12.4 from conda-forge.
+
+Other options go to CTest: `./lab test -R launcher` runs the tests with "launcher" in their names.
+END
+      exit
+      ;;
+    *) ctest_options+=("$option") ;;
+  esac
+done
+
+# build_and_test FOLDER [CTEST OPTION...]
+build_and_test() (
+  bash "$setup/build.sh" "$1" test </dev/null >&2 || exit 3
+  # shellcheck source=/dev/null
+  source "$1/environment.sh"
+  ctest --test-dir "$1" --output-on-failure --no-tests=error --parallel "$(job_count)" "${@:2}" "${ctest_options[@]}" ||
+    exit 1
+)
+
+if [[ $full == false ]]; then
+  build_and_test "$build" --label-exclude slow
+else
+  build_and_test "$build"
+  say "now the quick tests again, with CUDA 12.4"
+  LAB_INSTALL=conda LAB_CONDA_CUDA=12.4 build_and_test "$build/cuda-12.4" --label-exclude slow
+fi
