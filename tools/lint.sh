@@ -42,6 +42,10 @@ prepare_cuda_flags() {
     -isystem "$build/lint" -isystem "$toolkit/include/cccl" -D__CLANG_CUDA_TEXTURE_INTRINSICS_H__
     -I. -Iemulator/include -Iproblem_sets)
   for folder in problem_sets/*/; do cuda_flags+=("-I$folder"); done
+  if [[ ! -e $toolkit/include/npp.h ]] && ((${#cuda[@]} > 0)); then
+    say "this toolkit has no NPP, so clang-tidy leaves out the files that include it"
+    mapfile -t cuda < <(grep -L '<npp' "${cuda[@]}")
+  fi
 }
 
 check clang-format "${cpp[@]}" "${cuda[@]}" "${headers[@]}" -- clang-format --dry-run --Werror
