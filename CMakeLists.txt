@@ -4,10 +4,15 @@ project(CudaImageLab VERSION 0.1.0 LANGUAGES CXX)
 include(cmake/Settings.cmake)
 
 find_package(CUDAToolkit 12 REQUIRED)
+find_package(CLI11 2 REQUIRED)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
+find_package(OpenCV 4 REQUIRED COMPONENTS core imgproc imgcodecs)
+find_package(Threads REQUIRED)
+find_package(tomlplusplus 3 REQUIRED)
 
 add_subdirectory(emulator)
+add_subdirectory(grader)
 add_subdirectory(tools/pictures)
 
 include(CTest)

@@ -1,0 +1,25 @@
+set(LAB_LIBRARY_DIR "${PROJECT_BINARY_DIR}/lib/lab")
+
+# Every student builds the grader once and then waits for nvcc, not for us: -O1 where pixels are looped over, and
+# folders that only pass things along lower that to -O0.
+function(lab_library name)
+  if(NOT ARGV1 STREQUAL "OBJECT")
+    set(kind STATIC)
+  endif()
+  add_library(${name} ${kind} ${ARGN})
+  target_include_directories(${name} PUBLIC "${PROJECT_SOURCE_DIR}")
+  target_compile_options(${name} PRIVATE -O1)
+endfunction()
+
+# A part of the student's process. It has no line numbers, so that a crash is always placed in the student's file.
+function(lab_harness_library name)
+  lab_library(${name} ${ARGN})
+  target_include_directories(${name} SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
+  target_compile_options(${name} PRIVATE -g0)
+  set_target_properties(${name} PROPERTIES ARCHIVE_OUTPUT_DIRECTORY "${LAB_LIBRARY_DIR}")
+endfunction()
+
+# Each folder depends only on those before it.
+foreach(folder base data harness process picture exercise exercises course build run result judge grading cli)
+  add_subdirectory(${folder})
+endforeach()

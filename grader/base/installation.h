@@ -1,0 +1,26 @@
+// Where this build of the lab keeps its parts, and the compilers that it was configured with.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+namespace lab {
+
+struct Installation {
+  std::string version;
+  std::filesystem::path course;     ///< The course folder, unless LAB_COURSE names another.
+  std::filesystem::path exercises;  ///< Each exercise's starter and hints.
+  std::filesystem::path libraries;  ///< The harnesses and the picture codecs.
+  std::filesystem::path emulator;
+  std::vector<std::string> emulator_flags;  ///< For nvcc.
+  std::filesystem::path nvcc;
+  int cuda_version = 0;  ///< As CUDA writes it: 12040 is 12.4.
+  std::filesystem::path cuda_libraries;
+  std::filesystem::path host_compiler;
+  std::filesystem::path nm;
+};
+
+const Installation& installation();
+
+}  // namespace lab

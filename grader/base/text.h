@@ -1,0 +1,36 @@
+// Text as people save it, and as we show it.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace lab {
+
+/// A text file's bytes with UTF-16 turned into UTF-8, no byte-order mark, and a line feed ending each line.
+/// Other 8-bit encodings pass through unchanged.
+std::string decode_text(std::string_view bytes);
+
+/// Valid UTF-8 that cannot steer a terminal: escape sequences and control characters, but for tab and line feed, go.
+std::string printable(std::string_view text);
+
+std::vector<std::string_view> split_lines(std::string_view text);
+std::string_view trimmed(std::string_view text);
+std::string joined(const std::vector<std::string>& parts, std::string_view separator);
+
+inline bool contains(std::string_view text, std::string_view part) { return text.find(part) != std::string_view::npos; }
+
+/// 1234567 as "1,234,567".
+std::string grouped(uint64_t number);
+
+/// "1 pixel", "2,048 pixels".
+std::string counted(uint64_t number, std::string_view noun);
+
+/// `word` quoted, if need be, for a command that the user will paste into a shell.
+std::string shell_word(std::string_view word);
+
+/// FNV-1a. It tells edits apart and is the same everywhere; it is no defence against forgery.
+uint64_t fingerprint(std::string_view text);
+
+}  // namespace lab

@@ -1,0 +1,38 @@
+// What `lab bench` measured, and its two printed forms.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace lab {
+
+struct Timing {
+  double median_us = 0;
+  double spread_us = 0;  ///< The width of the middle half of the samples.
+};
+
+/// Throws LabError unless there are samples, and all are positive.
+Timing summarise(std::vector<double> samples_us);
+
+struct BenchRow {
+  std::string name;
+  std::string work;
+  size_t bytes = 0;
+  Timing solution;
+  Timing tuned;
+  std::string peer_name;       ///< Empty if the benchmark has none.
+  std::optional<Timing> peer;  ///< Empty, too, where its library is not installed.
+};
+
+struct BenchResult {
+  std::string device;
+  size_t copy_bytes = 0;  ///< Read and written.
+  Timing copy;
+  std::vector<BenchRow> rows;
+};
+
+std::string bench_text(const BenchResult& result);
+std::string bench_json(const BenchResult& result);
+
+}  // namespace lab

@@ -1,0 +1,80 @@
+#include "grader/build/build.h"
+
+#include <future>
+
+#include "grader/base/installation.h"
+#include "grader/build/compiler.h"
+#include "grader/build/linker.h"
+
+namespace lab {
+namespace {
+
+/// Tells a source that is wrong from one that is right for GPUs newer than the emulated one.
+void excuse_newer_features(const Workspace& workspace, const BuildRequest& request, Failure& failure) {
+  if (failure.verdict != Verdict::kCompileError || failure.findings.empty()) return;
+  if (compile(workspace, request, "newer", Product::kObject, {"-arch=sm_90"}).failure) return;
+  const Finding& first = failure.findings.front();
+  failure = {
+      Verdict::kUnsupported,
+      {{"unsupported",
+        "This builds only for GPUs newer than the emulated one, which has compute capability 7.5: " + first.message,
+        "Run it on a GPU, or put the newer feature behind #if __CUDA_ARCH__ >= 800.", Severity::kError,
+        first.location}}};
+}
+
+Executable build_emulated(const Workspace& workspace, const BuildRequest& request) {
+  std::vector<std::string> flags = installation().emulator_flags;
+  flags.insert(flags.end(), {"-G", "-Xcompiler", "-g1"});
+  Compilation objects = compile(workspace, request, "checked", Product::kObject, flags);
+  if (objects.failure) excuse_newer_features(workspace, request, *objects.failure);
+  return link_emulated(workspace, request, objects);
+}
+
+Compilation build_optimised(const Workspace& workspace, const BuildRequest& request) {
+  std::vector<std::string> flags = installation().emulator_flags;
+  flags.emplace_back("-lineinfo");
+  return compile(workspace, request, "optimised", Product::kPtx, flags);
+}
+
+Executable build_native(const Workspace& workspace, const BuildRequest& request) {
+  const std::vector<std::string> flags = {"-arch=" + request.gpu->architecture, "-O2", "-lineinfo", "-Xcompiler",
+                                          "-g1"};
+  return link_native(workspace, request, compile(workspace, request, "native", Product::kObject, flags));
+}
+
+std::optional<Failure> reject_binary_files(const std::vector<Source>& sources) {
+  for (const Source& source : sources) {
+    if (source.text.find('\0') == std::string::npos) continue;
+    return Failure{Verdict::kCompileError,
+                   {{"compile-error", shown(source.file) + " is not a text file.",
+                     "Give the source code itself, not a document, an archive or a compiled program."}}};
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+Build build(BuildRequest request) {
+  Build result{std::make_unique<Workspace>(std::move(request.sources), request.include_folders, request.defines)};
+  const Workspace& workspace = *result.workspace;
+  result.emulated.failure = result.native.failure = reject_binary_files(workspace.sources());
+  if (result.emulated.failure) return result;
+
+  std::future<Compilation> optimised;
+  std::future<Executable> native;
+  if (request.emulated && request.optimised) {
+    optimised = std::async(std::launch::async, [&] { return build_optimised(workspace, request); });
+  }
+  if (request.gpu) native = std::async(std::launch::async, [&] { return build_native(workspace, request); });
+  if (request.emulated) result.emulated = build_emulated(workspace, request);
+
+  if (optimised.valid()) {
+    const Compilation ptx = optimised.get();
+    for (const std::string& file : ptx.files) result.optimised_ptx.push_back(workspace.source_folder() / file);
+    if (!result.emulated.failure) result.emulated.failure = ptx.failure;
+  }
+  if (native.valid()) result.native = native.get();
+  return result;
+}
+
+}  // namespace lab

@@ -1,0 +1,49 @@
+// The first stage: from sources to programs for the emulator and for a GPU.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "grader/base/finding.h"
+#include "grader/build/gpu.h"
+#include "grader/build/workspace.h"
+#include "grader/process/process.h"
+
+namespace lab {
+
+struct BuildRequest {
+  std::vector<Source> sources;
+  std::vector<fs::path> include_folders;
+  std::vector<std::string> defines;
+  std::vector<std::string> libraries;  ///< As for -l.
+
+  /// For an answer to an exercise: the archives that call it, and the function that they call.
+  std::vector<fs::path> harness;
+  std::string entry_point;
+
+  bool emulated = true;
+  bool optimised = true;  ///< Whether the emulator also needs the optimised PTX.
+  std::optional<Gpu> gpu;
+  ProcessLimits limits;
+};
+
+/// A program, or the reason why there is none.
+struct Executable {
+  fs::path file;
+  std::optional<Failure> failure;
+  std::vector<Finding> warnings;
+};
+
+struct Build {
+  std::unique_ptr<Workspace> workspace;  ///< Holds all the files below.
+  Executable emulated;                   ///< Compiled with -G, so that no mistake is optimised away.
+  std::vector<fs::path> optimised_ptx;   ///< What the same executable runs when speed or counters matter.
+  Executable native;
+};
+
+/// Compiles what was asked for side by side. Throws LabError if the compiler itself is out of order.
+Build build(BuildRequest request);
+
+}  // namespace lab

@@ -1,0 +1,130 @@
+#include "grader/build/compiler.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <csignal>
+
+#include "grader/base/errors.h"
+#include "grader/base/installation.h"
+#include "grader/base/text.h"
+#include "grader/build/diagnostics.h"
+
+namespace lab {
+namespace {
+
+std::string first_lines(std::string_view log) {
+  constexpr size_t kMostCharacters = 600;
+  return std::string(trimmed(log.substr(0, kMostCharacters)));
+}
+
+/// A toolkit that cannot compile an empty file is no fault of the answer's.
+void require_working_compiler(const Workspace& workspace, const BuildRequest& request, const std::string& tag,
+                              std::vector<std::string> words) {
+  const std::string name = fmt::format("../{}-empty.cu", tag);
+  write_file(workspace.source_folder() / name, "");
+  words.insert(words.end(), {name, "-o", name + ".out"});
+  const ProcessResult result = run_tool(std::move(words), workspace, request.limits);
+  if (!result.succeeded()) throw LabError("nvcc cannot compile even an empty file:\n" + first_lines(result.output));
+}
+
+/// A limit ends one of nvcc's own children, so nvcc itself merely reports it.
+std::optional<Finding> over_limit(const ProcessResult& result) {
+  if (result.ending == Ending::kCpuLimit || contains(result.output, "CPU time limit exceeded")) {
+    return Finding{"compile-error", fmt::format("Compiling took more than {} s.", result.limits.cpu_seconds),
+                   "Look for a macro, a template or an unrolled loop that expands without end."};
+  }
+  if (contains(result.output, "out of memory") || contains(result.output, "File size limit exceeded")) {
+    return Finding{"compile-error", "The compiler needed more memory or disk than it is allowed.",
+                   "Look for a huge array, or a macro or a template that expands without end."};
+  }
+  return std::nullopt;
+}
+
+bool is_located_error(const Finding& finding) {
+  return finding.severity == Severity::kError && !finding.location.text.empty();
+}
+
+Failure failure_of(const ProcessResult& result, std::vector<Finding> findings) {
+  if (contains(result.output, "requires separate compilation mode")) {
+    return {Verdict::kUnsupported,
+            {{"unsupported", "The lab does not run dynamic parallelism: a kernel that launches a kernel.", "",
+              Severity::kError, findings.empty() ? Location{} : findings.front().location}}};
+  }
+  if (std::none_of(findings.begin(), findings.end(), is_located_error)) {
+    if (auto finding = over_limit(result)) findings.insert(findings.begin(), *finding);
+  }
+  if (findings.empty() || findings.front().severity != Severity::kError) {
+    findings.insert(findings.begin(), Finding{"compile-error", "The compiler said: " + first_lines(result.output)});
+  }
+  return {Verdict::kCompileError, std::move(findings)};
+}
+
+}  // namespace
+
+ProcessResult run_tool(std::vector<std::string> words, const Workspace& workspace, const ProcessLimits& limits) {
+  const std::string tool = fs::path(words.front()).filename().string();
+  // The logs are read in English, and a user's standing flags must not change a verdict.
+  ProcessResult result =
+      run_process({.words = std::move(words),
+                   .folder = workspace.source_folder(),
+                   .environment = {{"LC_ALL", "C"}, {"TMPDIR", ".."}, {"NVCC_APPEND_FLAGS", ""}, {"GCC_COLORS", ""}},
+                   .limits = limits});
+  if (result.succeeded()) return result;
+  if (result.ending == Ending::kWallLimit) {
+    throw LabError(
+        fmt::format("{} had not finished after {} s. Is the machine overloaded?", tool, limits.wall_seconds));
+  }
+  bool killed = result.ending == Ending::kSignalled && result.code == SIGKILL;
+  for (const std::string_view line : split_lines(result.output)) {
+    // Lines of the source, which could say anything, are echoed indented.
+    if (line.starts_with(' ') || contains(line, "#error")) continue;
+    if (contains(line, "No space left on device") || contains(line, "Disk quota exceeded")) {
+      throw LabError("The disk is full. Free some room, or set TMPDIR to a folder on another disk.");
+    }
+    killed = killed || line == "Killed" || contains(line, "Killed signal terminated");
+  }
+  if (killed) throw LabError(fmt::format("The system killed {}. Has the machine run out of memory?", tool));
+  return result;
+}
+
+std::vector<std::string> nvcc_command() {
+  return {installation().nvcc.string(), "-ccbin", installation().host_compiler.string(), "-std=c++17"};
+}
+
+bool has_several_cuda_files(const Workspace& workspace) {
+  const auto& names = workspace.names();
+  return std::count_if(names.begin(), names.end(), [](const std::string& name) { return name.ends_with(".cu"); }) > 1;
+}
+
+Compilation compile(const Workspace& workspace, const BuildRequest& request, const std::string& tag, Product product,
+                    const std::vector<std::string>& flags) {
+  std::vector<std::string> common = nvcc_command();
+  common.emplace_back(product == Product::kPtx ? "-ptx" : "-c");
+  common.insert(common.end(), flags.begin(), flags.end());
+  if (has_several_cuda_files(workspace)) common.emplace_back("-rdc=true");
+  if (request.harness.empty()) common.emplace_back("--extended-lambda");
+
+  Compilation compilation;
+  for (const std::string& name : workspace.names()) {
+    if (product == Product::kPtx && !name.ends_with(".cu")) continue;
+    const std::string file = fmt::format("../{}-{}.{}", tag, name, product == Product::kPtx ? "ptx" : "o");
+    std::vector<std::string> words = common;
+    words.insert(words.end(), workspace.preprocessor_flags().begin(), workspace.preprocessor_flags().end());
+    words.insert(words.end(), {name, "-o", file});
+
+    const ProcessResult result = run_tool(std::move(words), workspace, request.limits);
+    const std::vector<Finding> findings = compiler_findings(result.output, workspace);
+    if (!result.succeeded()) {
+      if (std::none_of(findings.begin(), findings.end(), is_located_error)) {
+        require_working_compiler(workspace, request, tag, common);
+      }
+      return {.failure = failure_of(result, findings)};
+    }
+    compilation.files.push_back(file);
+    compilation.warnings.insert(compilation.warnings.end(), findings.begin(), findings.end());
+  }
+  return compilation;
+}
+
+}  // namespace lab

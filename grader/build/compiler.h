@@ -1,0 +1,33 @@
+// One nvcc command for each source, and what it means when one fails.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "grader/build/build.h"
+
+namespace lab {
+
+/// Runs a compiler or linker in the workspace. Throws LabError if it fails for a reason that no source could cause.
+ProcessResult run_tool(std::vector<std::string> words, const Workspace& workspace, const ProcessLimits& limits);
+
+/// nvcc, with the host compiler and the language that every step shares.
+std::vector<std::string> nvcc_command();
+
+/// Whether kernels may call functions from other files, which takes relocatable device code.
+bool has_several_cuda_files(const Workspace& workspace);
+
+enum class Product : uint8_t { kObject, kPtx };
+
+struct Compilation {
+  std::vector<std::string> files;  ///< Relative to the workspace's source folder.
+  std::optional<Failure> failure;
+  std::vector<Finding> warnings;
+};
+
+/// `tag` keeps the files of compilations that run side by side apart.
+Compilation compile(const Workspace& workspace, const BuildRequest& request, const std::string& tag, Product product,
+                    const std::vector<std::string>& flags);
+
+}  // namespace lab

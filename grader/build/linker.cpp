@@ -1,0 +1,199 @@
+#include "grader/build/linker.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <cctype>
+
+#include "grader/base/errors.h"
+#include "grader/base/installation.h"
+#include "grader/base/text.h"
+#include "grader/build/diagnostics.h"
+
+namespace lab {
+namespace {
+
+using Words = std::vector<std::string>;
+
+struct NvidiaLibrary {
+  std::string_view prefix;  ///< Of its functions, before their first capital.
+  std::string_view name;
+  std::string_view file;  ///< For -l; empty where it comes in several parts.
+};
+
+constexpr auto kNvidiaLibraries = std::to_array<NvidiaLibrary>({
+    {"cublas", "cuBLAS", "cublas"},
+    {"cufft", "cuFFT", "cufft"},
+    {"curand", "cuRAND's host API", "curand"},
+    {"cusparse", "cuSPARSE", "cusparse"},
+    {"cusolver", "cuSOLVER", "cusolver"},
+    {"cudnn", "cuDNN", "cudnn"},
+    {"nvrtc", "NVRTC", "nvrtc"},
+    {"nvjpeg", "nvJPEG", "nvjpeg"},
+    {"nccl", "NCCL", "nccl"},
+    {"npp", "NPP", ""},
+    {"nppi", "NPP", ""},
+    {"npps", "NPP", ""},
+    {"cu", "the CUDA driver API", "cuda"},
+    {"cuda", "this part of the CUDA runtime", ""},
+});
+
+/// Their functions have C linkage; a C++ function of the user's shows with its parameters.
+const NvidiaLibrary* library_of(const LinkProblem& problem) {
+  const std::string& symbol = problem.symbol;
+  const auto capital = std::find_if(symbol.begin(), symbol.end(), [](unsigned char c) { return std::isupper(c) != 0; });
+  if (!problem.is_missing || contains(symbol, "(") || capital == symbol.end()) return nullptr;
+  for (const NvidiaLibrary& library : kNvidiaLibraries) {
+    if (library.prefix == std::string_view(symbol.begin(), capital)) return &library;
+  }
+  return nullptr;
+}
+
+Location first_mention(const Workspace& workspace, std::string_view word) {
+  const std::vector<std::string_view> lines = split_lines(workspace.sources().front().text);
+  for (size_t i = 0; i < lines.size(); ++i) {
+    if (contains(lines[i].substr(0, lines[i].find("//")), word)) {
+      return workspace.locate(workspace.names().front(), static_cast<int>(i + 1));
+    }
+  }
+  return {};
+}
+
+Finding finding_of(const LinkProblem& problem, const Workspace& workspace, const BuildRequest& request) {
+  Finding finding{.kind = "compile-error", .location = problem.location};
+  if (problem.symbol == "main" && !request.harness.empty()) {
+    finding.message =
+        "An answer must not define main: the grader has its own, which calls " + request.entry_point + ".";
+    finding.location = first_mention(workspace, "main(");
+  } else if (!problem.is_missing) {
+    finding.message = problem.symbol + " is defined more than once.";
+    finding.advice = "A function that is defined in a header must be inline.";
+  } else if (problem.symbol == "main") {
+    finding.message = "The program has no main function.";
+    finding.advice = "An exercise's file has none: check that with `./lab grade` or `./lab run`.";
+  } else if (!request.entry_point.empty() && problem.symbol.starts_with(request.entry_point + "(")) {
+    finding.message = fmt::format("The grader calls {}, and this file does not define it.", problem.symbol);
+    finding.advice = "Its name and the types of its parameters must be exactly those in the exercise's header.";
+    finding.location = first_mention(workspace, request.entry_point);
+  } else {
+    finding.message = problem.symbol + " is declared and used, but never defined.";
+    finding.advice = "Do the definition's name and parameter types match the declaration's? Is its file missing?";
+  }
+  return finding;
+}
+
+struct Link {
+  ProcessResult result;
+  std::vector<LinkProblem> problems;
+};
+
+Link link(const Workspace& workspace, const BuildRequest& request, const Words& objects, const Words& runtime,
+          const fs::path& file) {
+  Words words = {installation().host_compiler.string(), "-o", file.string()};
+  words.insert(words.end(), objects.begin(), objects.end());
+  // Whole, so that an answer's own main clashes with the harness's instead of replacing it.
+  words.emplace_back("-Wl,--whole-archive");
+  words.insert(words.end(), request.harness.begin(), request.harness.end());
+  words.emplace_back("-Wl,--no-whole-archive");
+  for (const std::string& library : request.libraries) words.push_back("-l" + library);
+  words.insert(words.end(), runtime.begin(), runtime.end());
+  words.insert(words.end(), {"-ldl", "-lrt", "-pthread"});
+  Link done{run_tool(std::move(words), workspace, request.limits)};
+  done.problems = link_problems(done.result.output, workspace);
+  return done;
+}
+
+Failure failure_of(const Link& done, const Workspace& workspace, const BuildRequest& request) {
+  const std::string log(trimmed(done.result.output));
+  for (const std::string& library : request.libraries) {
+    if (contains(log, "cannot find -l" + library))
+      throw UsageError("The linker finds no library named " + library + ".");
+  }
+  if (contains(log, "relocation truncated")) {
+    return {Verdict::kCompileError, {{"compile-error", "The program's global arrays are larger than 2 GB."}}};
+  }
+  if (done.problems.empty()) throw LabError("Linking failed:\n" + log);
+
+  Failure ours{Verdict::kUnsupported};
+  Failure theirs{Verdict::kCompileError};
+  for (const LinkProblem& problem : done.problems) {
+    const NvidiaLibrary* library = library_of(problem);
+    if (library == nullptr) {
+      theirs.findings.push_back(finding_of(problem, workspace, request));
+    } else if (ours.findings.empty()) {
+      ours.findings.push_back(
+          {"unsupported", fmt::format("{} belongs to {}, which is not available here.", problem.symbol, library->name),
+           "NVIDIA's libraries need a real GPU.", Severity::kError, problem.location});
+    }
+  }
+  return theirs.findings.empty() ? ours : theirs;
+}
+
+Executable executable_of(const Link& done, const fs::path& file, const Workspace& workspace,
+                         const BuildRequest& request, const Compilation& objects) {
+  if (done.result.succeeded()) return {.file = file, .warnings = objects.warnings};
+  return {.failure = failure_of(done, workspace, request)};
+}
+
+Words search_path(const fs::path& folder) { return {"-L" + folder.string(), "-Xlinker", "-rpath=" + folder.string()}; }
+
+/// nvlink would define one registration function for each relocatable object. These stubs pass each to the emulator.
+std::string write_registration(const Workspace& workspace, const BuildRequest& request, const Words& objects) {
+  Words words = {installation().nm.string(), "--undefined-only"};
+  words.insert(words.end(), objects.begin(), objects.end());
+  const ProcessResult listing = run_tool(std::move(words), workspace, request.limits);
+  std::string stubs = "extern \"C\" void cudaEmulatorRegisterLinkedBinary(void*, void*, void*, void*);\n";
+  for (const std::string_view line : split_lines(listing.output)) {
+    const size_t at = line.find("__cudaRegisterLinkedBinary_");
+    if (at == std::string_view::npos) continue;
+    stubs += fmt::format(
+        "extern \"C\" void {}(void* a, void* b, void* c, void* d) {{ cudaEmulatorRegisterLinkedBinary(a, b, c, d); "
+        "}}\n",
+        line.substr(at));
+  }
+  write_file(workspace.folder() / "registration.cpp", stubs);
+  return "../registration.cpp";
+}
+
+}  // namespace
+
+Executable link_emulated(const Workspace& workspace, const BuildRequest& request, const Compilation& objects) {
+  if (objects.failure) return {.failure = objects.failure};
+  Words runtime = search_path(installation().emulator.parent_path());
+  if (has_several_cuda_files(workspace)) runtime.push_back(write_registration(workspace, request, objects.files));
+  runtime.push_back(installation().emulator.string());
+  const fs::path file = workspace.folder() / "emulated";
+  return executable_of(link(workspace, request, objects.files, runtime, file), file, workspace, request, objects);
+}
+
+Executable link_native(const Workspace& workspace, const BuildRequest& request, const Compilation& objects) {
+  if (objects.failure) return {.failure = objects.failure};
+  Words files = objects.files;
+  if (has_several_cuda_files(workspace)) {
+    Words words = nvcc_command();
+    words.insert(words.end(), {"-dlink", "-arch=" + request.gpu->architecture, "-o", "../device-link.o"});
+    words.insert(words.end(), files.begin(), files.end());
+    const ProcessResult result = run_tool(std::move(words), workspace, request.limits);
+    if (!result.succeeded()) {
+      return {.failure = Failure{Verdict::kCompileError, {{"compile-error", std::string(trimmed(result.output))}}}};
+    }
+    files.emplace_back("../device-link.o");
+  }
+
+  Words runtime = search_path(installation().cuda_libraries);
+  runtime.insert(runtime.end(), {"-L" + (installation().cuda_libraries / "stubs").string(), "-lcudart_static"});
+  const fs::path file = workspace.folder() / "native";
+  Link done = link(workspace, request, files, runtime, file);
+
+  // The functions that are missing say which of NVIDIA's libraries the program wants.
+  const size_t given = runtime.size();
+  for (const LinkProblem& problem : done.problems) {
+    const NvidiaLibrary* library = library_of(problem);
+    if (library != nullptr && !library->file.empty()) runtime.push_back(fmt::format("-l{}", library->file));
+  }
+  if (runtime.size() > given) done = link(workspace, request, files, runtime, file);
+  return executable_of(done, file, workspace, request, objects);
+}
+
+}  // namespace lab

@@ -1,0 +1,13 @@
+// Linking with the host compiler, against the emulator or against NVIDIA's runtime.
+#pragma once
+
+#include "grader/build/build.h"
+#include "grader/build/compiler.h"
+
+namespace lab {
+
+/// Each passes on the compilation's failure, if it has one.
+Executable link_emulated(const Workspace& workspace, const BuildRequest& request, const Compilation& objects);
+Executable link_native(const Workspace& workspace, const BuildRequest& request, const Compilation& objects);
+
+}  // namespace lab

@@ -1,0 +1,49 @@
+#include "grader/build/source.h"
+
+#include <algorithm>
+#include <cctype>
+
+#include "grader/base/files.h"
+#include "grader/base/text.h"
+
+namespace lab {
+namespace {
+
+constexpr size_t kMaxSourceBytes = 4 * kMegabyte;
+
+/// The index just past the string or character literal that opens at `start`.
+size_t end_of_literal(std::string_view text, size_t start) {
+  size_t i = start + 1;
+  while (i < text.size() && text[i] != text[start] && text[i] != '\n') i += text[i] == '\\' ? 2 : 1;
+  return std::min(i + 1, text.size());
+}
+
+std::string bare_code(std::string_view text) {
+  std::string code;
+  for (size_t i = 0; i < text.size();) {
+    const std::string_view rest = text.substr(i);
+    if (rest.starts_with("//")) {
+      i = text.find('\n', i);
+    } else if (rest.starts_with("/*")) {
+      const size_t end = text.find("*/", i + 2);
+      if (end == std::string_view::npos) return code.append(rest);
+      i = end + 2;
+    } else if (text[i] == '"' || text[i] == '\'') {
+      const size_t end = end_of_literal(text, i);
+      code += text.substr(i, end - i);
+      i = end;
+    } else {
+      if (std::isspace(static_cast<unsigned char>(text[i])) == 0) code += text[i];
+      ++i;
+    }
+  }
+  return code;
+}
+
+}  // namespace
+
+Source load_source(const fs::path& file) { return {fs::absolute(file), decode_text(read_file(file, kMaxSourceBytes))}; }
+
+bool is_same_code(std::string_view first, std::string_view second) { return bare_code(first) == bare_code(second); }
+
+}  // namespace lab

@@ -1,0 +1,21 @@
+// A source file, read once, so that an edit during a grading cannot change what is graded.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+namespace lab {
+
+struct Source {
+  std::filesystem::path file;
+  std::string text;  ///< As decode_text leaves it.
+};
+
+/// Throws UsageError if the file is missing or above 4 MB.
+Source load_source(const std::filesystem::path& file);
+
+/// Whether two texts are the same program, comments and white space aside.
+bool is_same_code(std::string_view first, std::string_view second);
+
+}  // namespace lab

@@ -1,0 +1,84 @@
+#include "grader/build/workspace.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cctype>
+#include <functional>
+
+#include "grader/base/errors.h"
+#include "grader/base/text.h"
+
+namespace lab {
+namespace {
+
+bool is_word_character(unsigned char c) { return std::isalnum(c) != 0 || c == '_'; }
+
+/// The extension tells nvcc the language: anything that is not plainly C or C++ is CUDA.
+std::string plain_name(const fs::path& file) {
+  constexpr size_t kLongest = 100;
+  std::string stem = file.stem().string().substr(0, kLongest);
+  std::replace_if(stem.begin(), stem.end(), std::not_fn(is_word_character), '_');
+  const fs::path extension = file.extension();
+  const bool is_host = extension == ".cpp" || extension == ".cc" || extension == ".cxx" || extension == ".c";
+  return stem + (is_host ? extension.string() : ".cu");
+}
+
+std::string header_of(const std::vector<std::string>& defines) {
+  std::string header;
+  for (const std::string& define : defines) {
+    const size_t equals = define.find('=');
+    if (define.empty() || !is_word_character(define[0]) || contains(define, "\n")) {
+      throw UsageError(fmt::format("-D takes NAME or NAME=VALUE, not \"{}\".", define));
+    }
+    header += fmt::format("#define {} {}\n", define.substr(0, equals),
+                          equals == std::string::npos ? "1" : define.substr(equals + 1));
+  }
+  return header;
+}
+
+std::string line_of(std::string_view text, int line) {
+  const std::vector<std::string_view> lines = split_lines(text);
+  return line >= 1 && static_cast<size_t>(line) <= lines.size() ? std::string(lines[line - 1]) : "";
+}
+
+}  // namespace
+
+Workspace::Workspace(std::vector<Source> sources, std::vector<fs::path> include_folders,
+                     const std::vector<std::string>& defines)
+    : sources_(std::move(sources)), include_folders_(std::move(include_folders)) {
+  for (const Source& source : sources_) {
+    std::string name = plain_name(source.file);
+    while (std::find(names_.begin(), names_.end(), name) != names_.end()) name.insert(0, 1, '_');
+    write_file(source_folder() / name, source.text);
+    names_.push_back(name);
+    include_folders_.push_back(source.file.parent_path());
+  }
+  for (size_t i = 0; i < include_folders_.size(); ++i) {
+    include_folders_[i] = fs::weakly_canonical(fs::absolute(include_folders_[i]));
+    fs::create_directory_symlink(include_folders_[i], folder() / fmt::format("include{}", i));
+    flags_.push_back(fmt::format("-I../include{}", i));
+  }
+  if (!defines.empty()) {
+    write_file(folder() / "defines.h", header_of(defines));
+    flags_.insert(flags_.end(), {"--pre-include", "../defines.h"});
+  }
+}
+
+Location Workspace::locate(const std::string& file, int line) const {
+  std::error_code error;
+  const fs::path real = fs::weakly_canonical(source_folder() / file, error);
+  if (file.empty() || line < 1 || error) return {};
+  for (size_t i = 0; i < names_.size(); ++i) {
+    if (real == source_folder() / names_[i]) return {shown(sources_[i].file), line, line_of(sources_[i].text, line)};
+  }
+  const auto holds_it = [&](const fs::path& folder) { return is_within(real, folder); };
+  if (std::none_of(include_folders_.begin(), include_folders_.end(), holds_it)) return {shown(real), line};
+  try {
+    return {shown(real), line, line_of(load_source(real).text, line)};
+  } catch (const UsageError&) {
+    return {shown(real), line};
+  }
+}
+
+}  // namespace lab

@@ -1,0 +1,42 @@
+// The scratch folder in which sources are compiled and run.
+//
+// nvcc passes its arguments through a shell and splits them at commas, so no name of the user's may reach it. Sources
+// are copied here under plain names, include folders are reached through links, and locate() finds the way back.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "grader/base/files.h"
+#include "grader/base/finding.h"
+#include "grader/build/source.h"
+
+namespace lab {
+
+class Workspace {
+ public:
+  /// Headers are looked for in `include_folders`, and then beside each source. A define is NAME or NAME=VALUE.
+  Workspace(std::vector<Source> sources, std::vector<fs::path> include_folders,
+            const std::vector<std::string>& defines);
+
+  [[nodiscard]] const fs::path& folder() const { return scratch_.path(); }
+  /// The compiler's working directory, directly under folder().
+  [[nodiscard]] fs::path source_folder() const { return folder() / "src"; }
+  [[nodiscard]] const std::vector<Source>& sources() const { return sources_; }
+  /// The copy of each source in source_folder().
+  [[nodiscard]] const std::vector<std::string>& names() const { return names_; }
+  [[nodiscard]] const std::vector<std::string>& preprocessor_flags() const { return flags_; }
+
+  /// Turns a place that the compiler or the emulator named into the user's own. The place may come from the student's
+  /// process, so only sources and files in the include folders are ever quoted.
+  [[nodiscard]] Location locate(const std::string& file, int line) const;
+
+ private:
+  ScratchFolder scratch_;
+  std::vector<Source> sources_;
+  std::vector<fs::path> include_folders_;
+  std::vector<std::string> names_;
+  std::vector<std::string> flags_;
+};
+
+}  // namespace lab

@@ -1,0 +1,65 @@
+// The commands of `lab`. Each returns its exit status, and knows nothing of how the command line was read.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace lab {
+
+enum ExitStatus : uint8_t { kAllPassed = 0, kNotPassed = 1, kBadUsage = 2, kLabFailed = 3 };
+
+/// Which file stands as the answer. With none of these it is the student's own.
+struct AnswerChoice {
+  bool solution = false;
+  bool tuned = false;
+  std::string source;
+
+  [[nodiscard]] bool is_students_own() const { return !solution && !tuned && source.empty(); }
+};
+
+struct GradeArguments {
+  std::vector<std::string> exercises;
+  AnswerChoice answer;
+  std::string backend = "auto";
+  std::optional<uint32_t> seed;
+  std::string only_case;
+  std::string format = "text";
+};
+
+struct RunArguments {
+  std::string exercise;
+  std::string picture;
+  std::string folder;
+  AnswerChoice answer;
+  std::string backend = "auto";
+  std::map<std::string, std::string> options;  ///< Those that belong to exercises.
+};
+
+struct ProfileArguments {
+  std::string exercise;
+  AnswerChoice answer;
+};
+
+struct ExecArguments {
+  std::vector<std::string> files;
+  std::vector<std::string> include_folders;
+  std::vector<std::string> defines;
+  std::vector<std::string> libraries;
+  std::string json_file;
+  bool counters = false;
+  std::string backend = "auto";
+  std::vector<std::string> program_arguments;
+};
+
+int status_command();
+int list_command();
+int grade_command(const GradeArguments& arguments);
+int run_command(const RunArguments& arguments);
+int profile_command(const ProfileArguments& arguments);
+int exec_command(const ExecArguments& arguments);
+int references_command();
+
+}  // namespace lab

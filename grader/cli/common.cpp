@@ -1,0 +1,61 @@
+#include "grader/cli/common.h"
+
+#include <fmt/format.h>
+
+#include <cstdio>
+
+#include "grader/base/errors.h"
+#include "grader/base/text.h"
+
+namespace lab {
+
+std::optional<Gpu> choose_gpu(const std::string& backend) {
+  if (backend == "emulator") return std::nullopt;
+  const GpuSearch search = find_gpu();
+  if (search.gpu) return search.gpu;
+  if (backend == "gpu") throw LabError(search.problem + " Without --backend gpu, the lab uses its emulator.");
+  if (search.has_driver) note(search.problem + " Using the emulator.");
+  return std::nullopt;
+}
+
+Answer load_answer(const Course& course, const Assignment& assignment, const AnswerChoice& choice) {
+  const Exercise& exercise = *assignment.exercise;
+  fs::path file = choice.source.empty() ? course.student_file(exercise) : fs::path(choice.source);
+  if (choice.solution || choice.tuned) {
+    file = choice.tuned ? course.tuned_file(exercise) : course.solution_file(exercise);
+    if (!fs::exists(file)) {
+      throw UsageError(
+          fmt::format("This course has no {} for {}.", choice.tuned ? "tuned kernel" : "solution", exercise.name()));
+    }
+  } else if (choice.source.empty() && !fs::exists(file)) {
+    throw UsageError(
+        fmt::format("{} is missing. To start afresh, copy {} there.", shown(file), shown(starter_file(exercise))));
+  }
+  return {course, assignment, load_source(file)};
+}
+
+ExitStatus exit_status_of(Verdict verdict) {
+  if (verdict == Verdict::kPass) return kAllPassed;
+  return is_marked(verdict) ? kNotPassed : kLabFailed;
+}
+
+std::string lab_command(const Course& course) {
+  const fs::path launcher = course.folder / "lab";
+  const std::string relative = launcher.lexically_relative(fs::current_path()).string();
+  if (!is_within(fs::current_path(), course.folder)) return shell_word(shown(launcher));
+  return relative == "lab" ? "./lab" : shell_word(relative);
+}
+
+std::string todo_text(const Answer& answer) {
+  return printable(fmt::format("  Read {}, then fill in the TODOs.\n", shown(answer.course.lesson(answer.exercise()))));
+}
+
+void print(const std::string& text) {
+  if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0) {
+    throw LabError("The result could not be written to standard output.");
+  }
+}
+
+void note(const std::string& line) { (void)std::fputs((printable(line) + "\n").c_str(), stderr); }
+
+}  // namespace lab

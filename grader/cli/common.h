@@ -1,0 +1,29 @@
+// Choices that several commands share.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "grader/cli/commands.h"
+#include "grader/grading/answer.h"
+
+namespace lab {
+
+/// No GPU means the emulator. Throws LabError if `backend` is "gpu" and none can be used.
+std::optional<Gpu> choose_gpu(const std::string& backend);
+
+Answer load_answer(const Course& course, const Assignment& assignment, const AnswerChoice& choice);
+
+ExitStatus exit_status_of(Verdict verdict);
+
+/// How the user would start the lab from where they are.
+std::string lab_command(const Course& course);
+
+/// What to do about an exercise that has not been started.
+std::string todo_text(const Answer& answer);
+
+/// Standard output holds the result alone; everything else is a note, on standard error.
+void print(const std::string& text);
+void note(const std::string& line);
+
+}  // namespace lab

@@ -1,0 +1,117 @@
+// The commands that look at the course and compile nothing: `lab` alone, `list` and `references`.
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <algorithm>
+
+#include "grader/base/text.h"
+#include "grader/cli/common.h"
+#include "grader/course/progress.h"
+#include "grader/grading/pictures.h"
+#include "grader/picture/picture.h"
+#include "grader/result/style.h"
+
+namespace lab {
+namespace {
+
+struct Standing {
+  std::string state;
+  Ink ink = Ink::kYellow;
+  double score = 0;
+  bool is_done = false;
+  bool is_started = true;
+};
+
+Standing standing_of(const Course& course, const Assignment& assignment,
+                     const std::map<std::string, Attempt>& progress) {
+  if (!fs::exists(course.student_file(*assignment.exercise))) return {"file missing", Ink::kRed};
+  const Answer answer = load_answer(course, assignment, {});
+  if (is_unattempted(answer)) return {.state = "not started", .ink = Ink::kFaint, .is_started = false};
+  const auto found = progress.find(answer.exercise().name());
+  if (found == progress.end()) return {"not graded yet"};
+  const Attempt& attempt = found->second;
+  if (attempt.source_hash != blank_result(answer).source_hash) return {"edited since it was graded"};
+  const bool passed = attempt.verdict == name_of(Verdict::kPass);
+  return {attempt.verdict, passed ? Ink::kGreen : Ink::kRed, attempt.score, passed};
+}
+
+size_t longest_folder(const Course& course) {
+  size_t longest = 0;
+  for (const Assignment& assignment : course.assignments)
+    longest = std::max(longest, assignment.exercise->folder.size());
+  return longest;
+}
+
+/// "04  greyscale", padded to line up.
+std::string label_of(const Course& course, const Exercise& exercise) {
+  const std::string number = exercise.folder.substr(0, exercise.folder.find('_'));
+  return fmt::format("{:{}}", number + "  " + exercise.name(), longest_folder(course) + 1);
+}
+
+std::string next_step(const Course& course, const Exercise& exercise, bool is_started) {
+  std::string text = fmt::format("Next: {}\n", exercise.name());
+  const auto step = [&](std::string_view verb, const std::string& what) {
+    text += fmt::format("  {:6} {}\n", verb, what);
+  };
+  if (!is_started && &exercise == course.assignments.front().exercise) {
+    std::error_code no_lessons;
+    std::vector<fs::path> lessons(fs::directory_iterator(course.folder / "lessons", no_lessons), {});
+    std::sort(lessons.begin(), lessons.end());
+    for (const fs::path& lesson : lessons) {
+      if (lesson.filename().string().starts_with("00_")) step("Read", shown(lesson / "README.md"));
+    }
+  }
+  step("Read", shown(course.lesson(exercise)));
+  step("Edit", shown(course.student_file(exercise)));
+  step("Check", fmt::format("{} grade {}", lab_command(course), exercise.name()));
+  if (is_started) step("Hints", shown(hints_file(exercise)));
+  return printable(text);
+}
+
+}  // namespace
+
+int status_command() {
+  const Course course = load_course(course_folder());
+  const auto progress = load_progress(course.folder);
+  const Style style = style_for(STDOUT_FILENO);
+  std::string next;
+  double score = 0;
+  double max_score = 0;
+  for (const Assignment& assignment : course.assignments) {
+    const Standing standing = standing_of(course, assignment, progress);
+    print(fmt::format("{}  {:>5}/{}  {}\n", label_of(course, *assignment.exercise), marks_text(standing.score),
+                      marks_text(assignment.max_score()), style.paint(standing.state, standing.ink)));
+    score += standing.score;
+    max_score += assignment.max_score();
+    if (next.empty() && !standing.is_done) next = next_step(course, *assignment.exercise, standing.is_started);
+  }
+  if (next.empty()) {
+    next = score < max_score
+               ? fmt::format("Every exercise passes. To win the last marks: {} profile EXERCISE\n", lab_command(course))
+               : "Every exercise passes, with full marks.\n";
+  }
+  print(fmt::format("\n{} of {} marks. {}", marks_text(score), marks_text(max_score), next));
+  return kAllPassed;
+}
+
+int list_command() {
+  const Course course = load_course(course_folder());
+  for (const Assignment& assignment : course.assignments) {
+    print(fmt::format("{}  {:>3} marks  {}\n", label_of(course, *assignment.exercise),
+                      marks_text(assignment.max_score()), assignment.exercise->title));
+  }
+  return kAllPassed;
+}
+
+int references_command() {
+  const Course course = load_course(course_folder());
+  for (const Assignment& assignment : course.assignments) {
+    const Exercise& exercise = *assignment.exercise;
+    const Case test = picture_case(course, exercise, course.main_picture());
+    save_png(drawn(exercise, test, exercise.reference(test).best), course.expected_picture(exercise));
+    print(printable(shown(course.expected_picture(exercise))) + "\n");
+  }
+  return kAllPassed;
+}
+
+}  // namespace lab

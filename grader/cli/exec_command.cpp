@@ -1,0 +1,97 @@
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <cstdio>
+
+#include "emulator/report/options.h"
+#include "grader/base/errors.h"
+#include "grader/cli/common.h"
+#include "grader/judge/cost.h"
+#include "grader/judge/ending.h"
+#include "grader/result/json.h"
+#include "grader/result/text.h"
+
+namespace lab {
+namespace {
+
+bool is_header(const fs::path& file) {
+  return file.extension() == ".h" || file.extension() == ".hpp" || file.extension() == ".cuh";
+}
+
+BuildRequest request_of(const ExecArguments& arguments, const Course& course) {
+  if (arguments.counters && arguments.backend == "gpu") {
+    throw UsageError("--counters come from the emulator. On a GPU, Nsight Compute (ncu) measures the same things.");
+  }
+  BuildRequest request{
+      .defines = arguments.defines, .libraries = arguments.libraries, .limits = compile_limits(course)};
+  for (const std::string& file : arguments.files) {
+    Source source = load_source(file);
+    if (!is_header(file)) request.sources.push_back(std::move(source));  // `exec *` names headers too.
+  }
+  if (request.sources.empty()) throw UsageError("exec needs a .cu or .cpp file; headers are not compiled alone.");
+  for (const std::string& folder : arguments.include_folders) {
+    if (!fs::is_directory(folder)) throw UsageError(fmt::format("-I {}: there is no such folder.", folder));
+    request.include_folders.emplace_back(folder);
+  }
+  request.gpu = choose_gpu(arguments.counters ? "emulator" : arguments.backend);
+  request.emulated = !request.gpu;
+  request.optimised = arguments.counters;
+  return request;
+}
+
+void print_findings(const std::vector<Finding>& findings) {
+  constexpr size_t kMostFindings = 10;
+  (void)std::fputs(findings_text(findings, style_for(STDERR_FILENO), kMostFindings).c_str(), stderr);
+}
+
+/// The program's own status, as a shell would give it, unless that would hide what was found.
+int exit_status(const ProcessResult& process, const std::optional<Failure>& failure) {
+  constexpr int kSignalBase = 128;
+  if (failure && !is_marked(failure->verdict)) return kLabFailed;
+  if (process.ending != Ending::kExited) return kSignalBase + process.code;
+  return failure && (process.code == 0 || process.code == emu::option::kStoppedStatus) ? kNotPassed : process.code;
+}
+
+}  // namespace
+
+int exec_command(const ExecArguments& arguments) {
+  const Course course = load_course(course_folder());
+  const BuildRequest request = request_of(arguments, course);
+  if (!arguments.json_file.empty()) make_output_folder(fs::absolute(arguments.json_file).parent_path());
+  const auto save = [&](const std::vector<Finding>& findings, const std::vector<KernelProfile>& launches) {
+    if (!arguments.json_file.empty())
+      write_file(arguments.json_file, program_json(findings, launches, arguments.counters));
+  };
+
+  const Build built = build(request);
+  const Executable& program = request.gpu ? built.native : built.emulated;
+  if (program.failure) {
+    print_findings(program.failure->findings);
+    save(program.failure->findings, {});
+    return exit_status_of(program.failure->verdict);
+  }
+  print_findings(program.warnings);
+  if (request.gpu && arguments.backend == "auto") {
+    note(fmt::format("Running on the {}. To have mistakes found, add --backend emulator.", request.gpu->name));
+  }
+
+  // It may wait for its user, and what it prints and saves is the user's business.
+  const ProcessLimits limits{.cpu_seconds = course.limits.program_seconds,
+                             .memory_bytes = course.limits.memory_mb * kMegabyte};
+  const Mode emulated_mode = arguments.counters ? Mode::kCounted : Mode::kChecked;
+  const Execution execution =
+      execute(built, request.gpu ? Mode::kNative : emulated_mode,
+              {.words = arguments.program_arguments, .limits = limits, .streams = Streams::kShared});
+
+  const std::optional<Failure> failure = judge_execution(execution);
+  std::vector<Finding> findings = failure ? failure->findings : execution.findings;
+  const std::vector<KernelProfile> launches = locate_launches(execution.launches, *built.workspace);
+  if (arguments.counters)
+    (void)std::fputs(profile_text(profile_of(launches), style_for(STDERR_FILENO)).c_str(), stderr);
+  print_findings(findings);
+  findings.insert(findings.end(), program.warnings.begin(), program.warnings.end());
+  save(findings, launches);
+  return exit_status(execution.process, failure);
+}
+
+}  // namespace lab

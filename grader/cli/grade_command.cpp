@@ -1,0 +1,108 @@
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <random>
+
+#include "grader/base/errors.h"
+#include "grader/base/text.h"
+#include "grader/cli/common.h"
+#include "grader/course/progress.h"
+#include "grader/grading/grade.h"
+#include "grader/result/json.h"
+#include "grader/result/text.h"
+
+namespace lab {
+namespace {
+
+/// All are read before any is graded, so that a mistyped name or path is reported at once.
+std::vector<Answer> load_answers(const Course& course, const GradeArguments& arguments) {
+  if (arguments.exercises.size() != 1 && (!arguments.answer.source.empty() || !arguments.only_case.empty())) {
+    throw UsageError("--source and --case need exactly one exercise, as in: grade greyscale --source answer.cu");
+  }
+  std::vector<const Assignment*> chosen;
+  for (const std::string& name : arguments.exercises) {
+    const Assignment* assignment = &course.find(name);
+    if (std::find(chosen.begin(), chosen.end(), assignment) == chosen.end()) chosen.push_back(assignment);
+  }
+  for (const Assignment& assignment : course.assignments) {
+    const bool has_file = !arguments.answer.tuned || fs::exists(course.tuned_file(*assignment.exercise));
+    if (arguments.exercises.empty() && has_file) chosen.push_back(&assignment);
+  }
+  if (chosen.empty()) throw UsageError("This course has no tuned kernels.");
+
+  std::vector<Answer> answers;
+  answers.reserve(chosen.size());
+  for (const Assignment* assignment : chosen) answers.push_back(load_answer(course, *assignment, arguments.answer));
+  return answers;
+}
+
+std::vector<Case> choose_cases(const Answer& answer, const std::string& only_case, uint32_t seed) {
+  if (is_unattempted(answer)) return {};
+  std::vector<Case> cases = make_cases(answer.course, answer.exercise(), seed);
+  if (only_case.empty()) return cases;
+  std::vector<std::string> names;
+  for (const Case& test : cases) {
+    if (test.name == only_case) return {test};
+    names.push_back(test.name);
+  }
+  throw UsageError(fmt::format("{} has no case named \"{}\". It has: {}.", answer.exercise().name(), only_case,
+                               joined(names, ", ")));
+}
+
+std::string replay_command(const Answer& answer, const GradeArguments& arguments, uint32_t seed,
+                           const std::string& test) {
+  std::string command =
+      fmt::format("{} grade {} --seed {} --case {}", lab_command(answer.course), answer.exercise().name(), seed, test);
+  if (arguments.answer.solution) command += " --solution";
+  if (arguments.answer.tuned) command += " --tuned";
+  if (!arguments.answer.source.empty()) command += " --source " + shell_word(arguments.answer.source);
+  if (arguments.backend != "auto") command += " --backend " + arguments.backend;
+  return command;
+}
+
+void save_progress(const Course& course, const ExerciseResult& result) {
+  try {
+    record_attempt(course.folder, result.name,
+                   {std::string(name_of(result.verdict)), result.score, result.source_hash});
+  } catch (const LabError& error) {
+    note(fmt::format("Your progress was not saved: {}", error.what()));
+  }
+}
+
+std::string next_step_text(const Answer& answer, const GradeArguments& arguments, const ExerciseResult& result) {
+  if (result.verdict == Verdict::kTodo) return todo_text(answer);
+  if (!arguments.answer.is_students_own() || !is_marked(result.verdict)) return "";
+  if (result.verdict != Verdict::kPass) return printable("  Stuck? " + shown(hints_file(answer.exercise())) + "\n");
+  if (result.score == result.max_score) return "";
+  return fmt::format("  Line by line: {} profile {}\n", lab_command(answer.course), result.name);
+}
+
+}  // namespace
+
+int grade_command(const GradeArguments& arguments) {
+  const Course course = load_course(course_folder());
+  const std::vector<Answer> answers = load_answers(course, arguments);
+  const GradeOptions options{choose_gpu(arguments.backend), arguments.answer.tuned, arguments.only_case.empty()};
+  const bool as_text = arguments.format == "text";
+  constexpr uint32_t kFreshSeeds = 1'000'000'000;
+  Result result{options.gpu ? options.gpu->name : "", arguments.seed.value_or(std::random_device()() % kFreshSeeds)};
+
+  ExitStatus status = kAllPassed;
+  for (const Answer& answer : answers) {
+    ExerciseResult graded = grade(answer, choose_cases(answer, arguments.only_case, result.seed), options);
+    if (graded.smallest_failure) {
+      graded.smallest_failure->replay = replay_command(answer, arguments, result.seed, graded.smallest_failure->name);
+    }
+    if (arguments.answer.is_students_own() && options.for_marks && is_marked(graded.verdict))
+      save_progress(course, graded);
+    if (as_text)
+      print(exercise_text(graded, style_for(STDOUT_FILENO)) + next_step_text(answer, arguments, graded) + "\n");
+    status = std::max(status, exit_status_of(graded.verdict));
+    result.exercises.push_back(std::move(graded));
+  }
+  print(as_text ? summary_text(result) : result_json(result));
+  return status;
+}
+
+}  // namespace lab

@@ -1,0 +1,160 @@
+// Reads the command line, and turns errors into exit statuses. CLI11 is slow to compile, so no other file includes it.
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+#include <algorithm>
+#include <charconv>
+#include <csignal>
+#include <functional>
+#include <memory>
+
+#include "grader/base/errors.h"
+#include "grader/base/installation.h"
+#include "grader/cli/common.h"
+
+namespace lab {
+namespace {
+
+/// What to do once the whole command line has been accepted.
+using Action = std::function<int()>;
+
+template <typename Arguments>
+Arguments& bind(CLI::App& command, Action& action, int (*run)(const Arguments&)) {
+  const auto arguments = std::make_shared<Arguments>();
+  command.callback([&action, run, arguments] { action = [run, arguments] { return run(*arguments); }; });
+  return *arguments;
+}
+
+void add_backend(CLI::App& command, std::string& backend) {
+  command.add_option("--backend", backend, "Where kernels run; auto takes the GPU if there is one")
+      ->check(CLI::IsMember({"auto", "gpu", "emulator"}));
+}
+
+void add_answer_choice(CLI::App& command, AnswerChoice& choice) {
+  CLI::Option* solution = command.add_flag("--solution", choice.solution, "Use the course's solution, not your file");
+  CLI::Option* tuned = command.add_flag("--tuned", choice.tuned, "Use the course's tuned kernel")->excludes(solution);
+  command.add_option("--source", choice.source, "Use this file")
+      ->type_name("FILE")
+      ->excludes(solution)
+      ->excludes(tuned);
+}
+
+uint32_t seed_of(const std::string& text) {
+  uint32_t seed = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), seed);
+  if (error != std::errc() || end != text.data() + text.size()) {
+    throw UsageError("--seed takes a whole number from 0 to 4294967295, not \"" + text + "\".");
+  }
+  return seed;
+}
+
+void add_grade(CLI::App& app, Action& action) {
+  CLI::App& command = *app.add_subcommand("grade", "Check your answers and mark them");
+  GradeArguments& arguments = bind(command, action, grade_command);
+  command.add_option("exercise", arguments.exercises, "The exercises to grade; all of them if none is named");
+  add_answer_choice(command, arguments.answer);
+  add_backend(command, arguments.backend);
+  command
+      .add_option_function<std::string>(
+          "--seed", [&arguments](const std::string& text) { arguments.seed = seed_of(text); },
+          "Make the same random cases as an earlier grading")
+      ->type_name("N");
+  command.add_option("--case", arguments.only_case, "Run this case alone, for no marks")->type_name("NAME");
+  command.add_option("--format", arguments.format, "How to print the result")->check(CLI::IsMember({"text", "json"}));
+}
+
+void add_run(CLI::App& app, Action& action) {
+  CLI::App& command = *app.add_subcommand("run", "Put a picture through your answer, and see what comes out");
+  RunArguments& arguments = bind(command, action, run_command);
+  command.add_option("exercise", arguments.exercise, "The exercise")->required();
+  command.add_option("picture", arguments.picture, "Any picture of yours; the course's own if none is named");
+  command.add_option("-o,--output", arguments.folder, "The folder for the pictures (output/EXERCISE)")
+      ->type_name("DIR");
+  add_answer_choice(command, arguments.answer);
+  add_backend(command, arguments.backend);
+  for (const auto& [exercise_name, exercise] : all_exercises()) {
+    for (const RunOption& option : exercise.options) {
+      if (command.get_option_no_throw(option.name) != nullptr) continue;
+      const auto keep = [&arguments, name = option.name](const std::string& value) { arguments.options[name] = value; };
+      command.add_option_function<std::string>(option.name, keep, "For " + exercise_name + ": " + option.help);
+    }
+  }
+}
+
+void add_profile(CLI::App& app, Action& action) {
+  CLI::App& command = *app.add_subcommand("profile", "Show what each line of your kernels costs; needs no GPU");
+  ProfileArguments& arguments = bind(command, action, profile_command);
+  command.add_option("exercise", arguments.exercise, "The exercise")->required();
+  add_answer_choice(command, arguments.answer);
+  command.add_option("--backend", "Counters always come from the emulator")->check(CLI::IsMember({"auto", "emulator"}));
+}
+
+void add_exec(CLI::App& app, Action& action, std::vector<std::string> program_arguments) {
+  CLI::App& command = *app.add_subcommand("exec", "Build and run any CUDA program, and name its mistakes");
+  command.footer("Whatever follows -- is passed to the program.");
+  ExecArguments& arguments = bind(command, action, exec_command);
+  arguments.program_arguments = std::move(program_arguments);
+  command.add_option("file", arguments.files, "Its .cu and .cpp files")->required();
+  const auto add_repeated = [&](const char* name, std::vector<std::string>& values, const char* type,
+                                const char* help) {
+    command.add_option(name, values, help)->type_name(type)->allow_extra_args(false);
+  };
+  add_repeated("-I", arguments.include_folders, "DIR", "Look for headers here too");
+  add_repeated("-D", arguments.defines, "NAME[=VALUE]", "Define a macro");
+  add_repeated("-l", arguments.libraries, "LIBRARY", "Link with a library");
+  command.add_option("--json", arguments.json_file, "Write findings and launches to this file")->type_name("FILE");
+  command.add_flag("--counters", arguments.counters, "Count what each line costs, and check bounds only");
+  add_backend(command, arguments.backend);
+}
+
+void add_plain(CLI::App& app, Action& action, const char* name, const char* help, const Action& run) {
+  app.add_subcommand(name, help)->callback([&action, run] { action = run; });
+}
+
+int dispatch(int argc, char** argv) {
+  char** const dashes = std::find(argv + 1, argv + argc, std::string_view("--"));
+  const bool passes_on = dashes != argv + argc && argv[1] == std::string_view("exec");
+
+  CLI::App app("CUDA Image Lab. With no command, it shows your progress and what to do next.", "lab");
+  app.set_version_flag("--version", installation().version);
+  app.require_subcommand(0, 1);
+  Action action = status_command;
+  add_plain(app, action, "list", "List the exercises", list_command);
+  add_grade(app, action);
+  add_run(app, action);
+  add_profile(app, action);
+  add_exec(app, action, {passes_on ? dashes + 1 : argv + argc, argv + argc});
+  add_plain(app, action, "references", "Draw the expected pictures in reference_images/ again", references_command);
+  add_plain(app, action, "test", "Test the lab itself; --full adds the slow tests",
+            []() -> int { throw UsageError("The launcher runs the tests: ./lab test"); });
+  try {
+    app.parse(passes_on ? static_cast<int>(dashes - argv) : argc, argv);
+  } catch (const CLI::ParseError& error) {
+    return app.exit(error) == 0 ? kAllPassed : kBadUsage;
+  }
+  return action();
+}
+
+}  // namespace
+}  // namespace lab
+
+int main(int argc, char** argv) {
+  lab::catch_interrupts();
+  try {
+    return lab::dispatch(argc, argv);
+  } catch (const lab::Interrupted& interrupt) {
+    // Die by the signal itself, so that a shell loop around the lab stops too.
+    (void)std::signal(interrupt.signal, SIG_DFL);
+    (void)std::raise(interrupt.signal);
+    return lab::kLabFailed;
+  } catch (const lab::UsageError& error) {
+    lab::note(std::string("lab: ") + error.what());
+    return lab::kBadUsage;
+  } catch (const std::bad_alloc&) {
+    lab::note("lab: This machine has too little memory for that.");
+    return lab::kLabFailed;
+  } catch (const std::exception& error) {
+    lab::note(std::string("lab: ") + error.what());
+    return lab::kLabFailed;
+  }
+}

@@ -1,0 +1,58 @@
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <algorithm>
+
+#include "grader/base/errors.h"
+#include "grader/cli/common.h"
+#include "grader/grading/once.h"
+#include "grader/grading/pictures.h"
+#include "grader/result/text.h"
+
+namespace lab {
+namespace {
+
+void check_options(const Exercise& exercise, const RunArguments& arguments) {
+  for (const auto& given : arguments.options) {
+    const auto is_given = [&](const RunOption& option) { return option.name == given.first; };
+    if (std::none_of(exercise.options.begin(), exercise.options.end(), is_given)) {
+      throw UsageError(fmt::format("{} takes no {}.", exercise.name(), given.first));
+    }
+  }
+}
+
+}  // namespace
+
+int run_command(const RunArguments& arguments) {
+  const Course course = load_course(course_folder());
+  const Answer answer = load_answer(course, course.find(arguments.exercise), arguments.answer);
+  const Exercise& exercise = answer.exercise();
+  check_options(exercise, arguments);
+
+  const fs::path picture = arguments.picture.empty() ? course.main_picture() : fs::path(arguments.picture);
+  const fs::path folder = arguments.folder.empty() ? fs::path("output") / exercise.name() : fs::path(arguments.folder);
+  protect_from_run(picture, folder);
+  for (const auto& option : arguments.options) protect_from_run(option.second, folder);
+  const Case test = picture_case(course, exercise, picture, arguments.options);
+  const std::optional<Gpu> gpu = choose_gpu(arguments.backend);
+  make_output_folder(folder);
+
+  note(fmt::format("Running {} on {}, on the {}.", exercise.name(), shown(picture), gpu ? gpu->name : "emulator"));
+  const SingleRun run = run_once(answer, test, gpu ? Mode::kNative : Mode::kOptimised, gpu);
+  std::vector<Captioned> pictures = draw_run(exercise, test, run.trial);
+  const std::string saved = save_run(pictures, folder);
+
+  const Style style = style_for(STDOUT_FILENO);
+  pictures.erase(pictures.begin(), pictures.end() - 2);
+  print(preview(pictures, style) + exercise_text(run.result, style));
+  const Verdict verdict = run.result.verdict;
+  if (verdict == Verdict::kTodo) print(todo_text(answer));
+  if (verdict == Verdict::kWrong)
+    print("  In the difference, black is right, blue was never written, and red to yellow is wrong.\n");
+  if (gpu && (verdict == Verdict::kFault || verdict == Verdict::kCrash))
+    print("  With --backend emulator, the lab names the line.\n");
+  print(saved);
+  return exit_status_of(verdict);
+}
+
+}  // namespace lab

@@ -1,0 +1,58 @@
+#include "grader/course/course.h"
+
+#include <fmt/format.h>
+
+#include <cstdlib>
+
+#include "grader/base/errors.h"
+#include "grader/base/files.h"
+#include "grader/base/installation.h"
+#include "grader/base/text.h"
+
+namespace lab {
+
+const Assignment& Course::find(const std::string& name) const {
+  const std::string last = (fs::path(name) / "").parent_path().filename().string();
+  std::vector<std::string> names;
+  for (const Assignment& assignment : assignments) {
+    const Exercise& exercise = *assignment.exercise;
+    const std::string number = exercise.folder.substr(0, exercise.folder.find('_'));
+    if (name == exercise.name() || last == exercise.folder || name == number || "0" + name == number) return assignment;
+    names.push_back(exercise.name());
+  }
+  if (name.ends_with(".cu")) {
+    throw UsageError(fmt::format("{0} is a file, not an exercise. Name the exercise, and add: --source {0}", name));
+  }
+  throw UsageError(fmt::format("This course has no exercise named \"{}\". It has: {}.", name, joined(names, ", ")));
+}
+
+fs::path Course::lesson(const Exercise& exercise) const { return folder / "lessons" / exercise.folder / "README.md"; }
+
+fs::path Course::student_file(const Exercise& exercise) const {
+  return folder / "problem_sets" / exercise.folder / "student_func.cu";
+}
+
+fs::path Course::solution_file(const Exercise& exercise) const {
+  return folder / "solutions" / exercise.folder / "student_func.cu";
+}
+
+fs::path Course::tuned_file(const Exercise& exercise) const {
+  return solution_file(exercise).replace_filename("tuned.cu");
+}
+
+fs::path Course::expected_picture(const Exercise& exercise) const {
+  return folder / "reference_images" / exercise.folder / "expected.png";
+}
+
+fs::path Course::pictures() const { return folder / "reference_images" / "input"; }
+fs::path Course::main_picture() const { return pictures() / "still_life.png"; }
+
+fs::path starter_file(const Exercise& exercise) { return installation().exercises / exercise.folder / "starter.cu"; }
+fs::path hints_file(const Exercise& exercise) { return installation().exercises / exercise.folder / "hints.md"; }
+
+fs::path course_folder() {
+  const char* named = std::getenv("LAB_COURSE");
+  return fs::weakly_canonical(named != nullptr && *named != '\0' ? fs::absolute(named) : installation().course);
+}
+
+}  // namespace lab

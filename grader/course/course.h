@@ -1,0 +1,58 @@
+// The course as its instructor set it up in course.toml, and where its files lie.
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "grader/exercise/exercise.h"
+
+namespace lab {
+
+struct CourseLimits {
+  unsigned compile_seconds = 60;
+  unsigned case_seconds = 5;
+  unsigned program_seconds = 300;
+  unsigned memory_mb = 4096;
+  unsigned output_kb = 1024;
+};
+
+/// An exercise, and the marks that this course gives for it.
+struct Assignment {
+  const Exercise* exercise = nullptr;
+  double correctness = 0;
+  double efficiency = 0;
+  std::map<std::string, double> partial_credit;  ///< By group of cases.
+
+  [[nodiscard]] double max_score() const { return correctness + efficiency; }
+};
+
+struct Course {
+  std::filesystem::path folder;
+  CourseLimits limits;
+  std::vector<Assignment> assignments;  ///< In teaching order.
+
+  /// Takes "greyscale", "04_greyscale", "4", or the path of the exercise's folder. Throws UsageError.
+  [[nodiscard]] const Assignment& find(const std::string& name) const;
+
+  [[nodiscard]] std::filesystem::path lesson(const Exercise& exercise) const;
+  [[nodiscard]] std::filesystem::path student_file(const Exercise& exercise) const;
+  [[nodiscard]] std::filesystem::path solution_file(const Exercise& exercise) const;
+  [[nodiscard]] std::filesystem::path tuned_file(const Exercise& exercise) const;
+  [[nodiscard]] std::filesystem::path expected_picture(const Exercise& exercise) const;
+  [[nodiscard]] std::filesystem::path pictures() const;
+  [[nodiscard]] std::filesystem::path main_picture() const;
+};
+
+/// These belong to the grader, so that no edit in the course folder changes them.
+std::filesystem::path starter_file(const Exercise& exercise);
+std::filesystem::path hints_file(const Exercise& exercise);
+
+/// The folder that LAB_COURSE names, or else the one that this lab was built from.
+std::filesystem::path course_folder();
+
+/// Reads `folder`/course.toml. Throws UsageError, with the line, for any mistake in it.
+Course load_course(const std::filesystem::path& folder);
+
+}  // namespace lab

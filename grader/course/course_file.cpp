@@ -1,0 +1,135 @@
+// Reads course.toml. An unknown key is an error, since a misspelt setting would otherwise change marks in silence.
+#include <fmt/format.h>
+#include <toml++/toml.h>
+
+#include <algorithm>
+
+#include "grader/base/errors.h"
+#include "grader/base/files.h"
+#include "grader/base/text.h"
+#include "grader/course/course.h"
+
+namespace lab {
+namespace {
+
+constexpr int64_t kFormat = 1;
+constexpr double kMostMarks = 1000;
+
+[[noreturn]] void reject(const toml::source_region& where, std::string_view problem) {
+  throw UsageError(fmt::format("{}:{}: {}", where.path ? *where.path : "course.toml", where.begin.line, problem));
+}
+
+const toml::table& table_of(const toml::node& node, std::string_view name, const std::vector<std::string>& keys) {
+  if (!node.is_table()) reject(node.source(), fmt::format("{} must be a table.", name));
+  for (const auto& [key, value] : *node.as_table()) {
+    if (std::find(keys.begin(), keys.end(), key.str()) != keys.end()) continue;
+    reject(value.source(), fmt::format("{} has no setting \"{}\". It has: {}.", name, key.str(), joined(keys, ", ")));
+  }
+  return *node.as_table();
+}
+
+const toml::node& required(const toml::table& table, std::string_view key) {
+  if (!table.contains(key)) reject(table.source(), fmt::format("\"{}\" is missing.", key));
+  return *table.get(key);
+}
+
+double marks_of(const toml::node& node, std::string_view key) {
+  const double marks = node.is_number() ? node.value_or(-1.0) : -1.0;
+  const bool valid = marks >= 0 && marks <= kMostMarks;
+  if (!valid) reject(node.source(), fmt::format("{} must be a number from 0 to {}.", key, kMostMarks));
+  return marks;
+}
+
+void read_limit(const toml::table& table, std::string_view key, int64_t least, int64_t most, unsigned& limit) {
+  const toml::node* node = table.get(key);
+  if (node == nullptr) return;
+  const int64_t value = node->value_exact<int64_t>().value_or(0);
+  if (value < least || value > most) {
+    reject(node->source(), fmt::format("{} must be a whole number from {} to {}.", key, least, most));
+  }
+  limit = static_cast<unsigned>(value);
+}
+
+CourseLimits limits_of(const toml::node& node) {
+  constexpr int64_t kDay = 86'400;
+  const toml::table& table =
+      table_of(node, "[limits]", {"compile_seconds", "case_seconds", "program_seconds", "memory_mb", "output_kb"});
+  CourseLimits limits;
+  read_limit(table, "compile_seconds", 1, kDay, limits.compile_seconds);
+  read_limit(table, "case_seconds", 1, kDay, limits.case_seconds);
+  read_limit(table, "program_seconds", 1, kDay, limits.program_seconds);
+  read_limit(table, "memory_mb", 512, 1'048'576, limits.memory_mb);
+  read_limit(table, "output_kb", 1, 1'048'576, limits.output_kb);
+  return limits;
+}
+
+const Exercise& exercise_of(const toml::node& node) {
+  const auto found = all_exercises().find(node.value_or(std::string()));
+  if (found != all_exercises().end()) return found->second;
+  std::vector<std::string> names;
+  for (const auto& [name, exercise] : all_exercises()) names.push_back(name);
+  reject(node.source(), fmt::format("name must be one of: {}.", joined(names, ", ")));
+}
+
+std::map<std::string, double> partial_credit_of(const toml::node& node, double correctness) {
+  std::map<std::string, double> credit;
+  double total = 0;
+  for (const auto& [key, marks] : table_of(node, "partial_credit", {group::kAll.begin(), group::kAll.end()})) {
+    total += credit[std::string(key.str())] = marks_of(marks, key.str());
+  }
+  if (total > correctness) {
+    reject(node.source(), fmt::format("partial_credit adds up to {}, more than correctness ({}).", total, correctness));
+  }
+  return credit;
+}
+
+Assignment assignment_of(const toml::node& node) {
+  const toml::table& table = table_of(node, "[[exercise]]", {"name", "correctness", "efficiency", "partial_credit"});
+  Assignment assignment{&exercise_of(required(table, "name")), marks_of(required(table, "correctness"), "correctness")};
+  if (const toml::node* marks = table.get("efficiency")) {
+    assignment.efficiency = marks_of(*marks, "efficiency");
+    if (assignment.efficiency > 0 && assignment.exercise->thresholds.empty()) {
+      reject(marks->source(), "this exercise has no efficiency limits, so efficiency must be 0.");
+    }
+  }
+  if (const toml::node* credit = table.get("partial_credit")) {
+    assignment.partial_credit = partial_credit_of(*credit, assignment.correctness);
+  }
+  return assignment;
+}
+
+toml::table parse(const fs::path& file) {
+  try {
+    return toml::parse(decode_text(read_file(file, kMegabyte)), shown(file));
+  } catch (const toml::parse_error& error) {
+    reject(error.source(), fmt::format("{}.", error.description()));
+  }
+}
+
+}  // namespace
+
+Course load_course(const fs::path& folder) {
+  const toml::table root = parse(folder / "course.toml");
+  const toml::node& format = required(root, "format");
+  if (format.value_exact<int64_t>() != kFormat) {
+    reject(format.source(), fmt::format("this lab reads format = {} only. Is the file from a newer one?", kFormat));
+  }
+  table_of(root, "the file", {"format", "limits", "exercise"});
+
+  Course course{folder};
+  if (const toml::node* limits = root.get("limits")) course.limits = limits_of(*limits);
+  const toml::node& entries = required(root, "exercise");
+  if (!entries.is_array_of_tables())
+    reject(entries.source(), "each exercise needs a heading of its own, [[exercise]].");
+  for (const toml::node& entry : *entries.as_array()) {
+    const Assignment assignment = assignment_of(entry);
+    for (const Assignment& earlier : course.assignments) {
+      if (earlier.exercise == assignment.exercise)
+        reject(entry.source(), earlier.exercise->name() + " is listed twice.");
+    }
+    course.assignments.push_back(assignment);
+  }
+  return course;
+}
+
+}  // namespace lab

@@ -1,0 +1,22 @@
+// The last verdict on each of the student's own files, kept in .lab/progress.json.
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <string>
+
+namespace lab {
+
+struct Attempt {
+  std::string verdict;
+  double score = 0;
+  std::string source_hash;  ///< Tells whether the file has been edited since.
+};
+
+/// By exercise. A missing or damaged file is no progress: grading again brings it all back.
+std::map<std::string, Attempt> load_progress(const std::filesystem::path& course_folder);
+
+/// Throws LabError if the file cannot be written, or is in a newer lab's format, which is left alone.
+void record_attempt(const std::filesystem::path& course_folder, const std::string& exercise, const Attempt& attempt);
+
+}  // namespace lab

@@ -1,0 +1,83 @@
+// An exercise, as one value. Each folder under grader/exercises registers one; no stage knows any by name.
+#pragma once
+
+#include <functional>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "grader/base/finding.h"
+#include "grader/exercise/case.h"
+#include "grader/exercise/measures.h"
+#include "grader/exercise/random.h"
+
+namespace lab {
+
+/// A wrong output, with all that a diagnosis may look at.
+struct Evidence {
+  const Case& test;
+  const Expected& expected;
+  const Array& output;
+  const CellMask& wrong;
+};
+
+/// Names a mistake if it accounts for the whole output. It must not guess.
+using Mistake = std::function<std::optional<Finding>(const Evidence&)>;
+
+/// Objects to the way in which a right answer did the reference case.
+using Rule = std::function<std::optional<Finding>(const emu::Counters& total, const Case&)>;
+
+struct Threshold {
+  Measure measure;
+  double limit = 0;
+};
+
+/// An option of `lab run` that belongs to one exercise. It takes a value.
+struct RunOption {
+  std::string name;  ///< With its dashes.
+  std::string help;
+};
+
+/// What a case is made from under `lab run`.
+struct PictureInput {
+  Array picture;                               ///< As load_picture gives it.
+  std::string pictures;                        ///< The folder of the course's own pictures.
+  std::map<std::string, std::string> options;  ///< Those that the user gave, by name.
+};
+
+/// Folds an array into the case's canvas as an 8-bit picture. Floats from 0 to 1 go from black to white.
+Array draw_values(const Case& test, const Array& array);
+
+struct Exercise {
+  std::string folder;  ///< "NN_name", under lessons/, problem_sets/, solutions/ and grader/exercises/.
+  std::string title;
+  std::string entry_point;
+  std::string cell_noun = "element";
+
+  std::function<std::vector<Case>(Random&)> cases;
+  std::function<Case(const PictureInput&)> case_from_picture;
+  std::vector<RunOption> options;
+
+  std::function<Expected(const Case&)> reference;
+  std::function<CellMask(const Case&, const Expected&, const Array& output)> compare = outside_range;
+  std::function<Array(const Case&, const Array&)> draw = draw_values;
+
+  std::vector<Mistake> mistakes;  ///< Tried in order, before the causes that fit any exercise.
+  std::vector<Rule> rules;
+  std::vector<Threshold> thresholds;
+  /// Well above what one thread needs for each cell. With it, a slow answer is told from an endless one.
+  uint64_t instructions_per_cell = 200;
+
+  [[nodiscard]] std::string name() const { return folder.substr(folder.find('_') + 1); }
+};
+
+/// Define one of these, at namespace scope, to add an exercise to the grader.
+struct Registration {
+  explicit Registration(Exercise exercise);
+};
+
+/// By name.
+const std::map<std::string, Exercise>& all_exercises();
+
+}  // namespace lab

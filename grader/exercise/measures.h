@@ -1,0 +1,32 @@
+// What efficiency marks are given for. Each is a figure worked out from the emulator's counters; less is better.
+#pragma once
+
+#include <string_view>
+
+#include "emulator/report/report.h"
+
+namespace lab {
+
+struct Measure {
+  std::string_view kind;  ///< Of the warning when it is over its limit.
+  std::string_view name;
+  std::string_view unit;
+  double (*value)(const emu::Counters&);
+  /// Roughly how many times the least possible work that figure stands for.
+  double (*slowdown)(double value);
+  /// The raw count that finds the line most to blame; null where the fault lies with the launch.
+  uint64_t (*blame)(const emu::Counters&);
+  std::string_view advice;
+};
+
+/// The percentage of a warp's 32 lanes that sat out the average instruction.
+const Measure& idle_lanes();
+
+/// 32-byte sectors for each global load or store of a warp. A request for more than 128 bytes counts as several, so
+/// that wide loads, which are good, do not look scattered.
+const Measure& sectors_per_request();
+
+/// Extra passes through shared memory for each request to it.
+const Measure& bank_conflicts_per_request();
+
+}  // namespace lab

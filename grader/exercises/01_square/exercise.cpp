@@ -1,0 +1,69 @@
+#include <algorithm>
+#include <cmath>
+
+#include "grader/base/text.h"
+#include "grader/exercise/floats.h"
+#include "grader/picture/picture.h"
+
+namespace lab {
+namespace {
+
+constexpr size_t kBlockLimit = 1024;
+
+/// x * x errs by at most 6e-8 of the result, and powf by 4 units in the last place, which is 4.8e-7.
+constexpr double kTolerance = 1e-6;
+
+double in(const Case& test, size_t i) { return test.array(0).get(i); }
+
+Case make_case(std::string name, std::string_view group, Array input) {
+  const Shape shape = input.shape;
+  return {std::move(name), group, counted(shape.cols, "element"),
+          Job{{{"d_in", Role::kInput, Memory::kDevice, std::move(input)},
+               output_buffer("d_out", Memory::kDevice, Scalar::kF32, shape)}}};
+}
+
+std::vector<Case> cases(Random& random) {
+  const auto list = [&](size_t n) { return random_array(random, Scalar::kF32, {1, n}, -100, 100); };
+  return {
+      make_case("one", group::kUneven, list(1)),
+      make_case("few", group::kUneven, list(random.prime_from(5, 7))),
+      make_case("even", group::kEven, list(64)),
+      make_case("hundreds", group::kUneven, list(random.prime_from(300, 900))),
+      // The squares reach both ends of the normal floats.
+      make_case("extremes", group::kExtremes, with_both_signs({0, 1, 0.5, 1.1e-19, 1.8e19, 46341})),
+      make_case("large", group::kLarge, list(kBlockLimit)),
+  };
+}
+
+Case case_from_picture(const PictureInput& input) {
+  constexpr size_t kDrawnSide = 560;
+  const Array small = shrunk_to(to_8_bit(input.picture, 1), kBlockLimit);
+  const Shape& shape = small.shape;
+  Case test = make_case("", group::kLarge, as_floats(small, {1, shape.cells()}));
+  test.canvas = {shape.rows, shape.cols, std::max<size_t>(1, kDrawnSide / std::max(shape.rows, shape.cols))};
+  return test;
+}
+
+const Registration kSquare({
+    .folder = "01_square",
+    .title = "Threads, qualifiers and a launch",
+    .entry_point = "your_square",
+    .cases = cases,
+    .case_from_picture = case_from_picture,
+    .reference = within_relative([](const Case& test, size_t i) { return in(test, i) * in(test, i); }, kTolerance),
+    .mistakes =
+        {
+            computes(in, "input-copied", "The output is a copy of the input.", "Where is the value squared?"),
+            computes([](const Case& test, size_t i) { return 2 * in(test, i); }, "wrong-formula",
+                     "Each element is twice its input.", "The square of x is x times x."),
+            computes([](const Case& /*test*/, size_t i) { return static_cast<double>(i * i); }, "wrong-formula",
+                     "Each element is the square of its index, whatever the input holds.",
+                     "The thread's index says which element of the input to square."),
+            computes([](const Case& test, size_t i) { return std::pow(std::trunc(in(test, i)), 2); }, "rounding",
+                     "Each input lost its fraction before it was squared.", "Is a float being kept in an int?"),
+        },
+    .thresholds = {{idle_lanes(), 50}},
+});
+
+}  // namespace
+}  // namespace lab

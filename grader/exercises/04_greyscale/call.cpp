@@ -1,0 +1,8 @@
+#include "grader/harness/harness.h"
+#include "problem_sets/04_greyscale/greyscale.h"
+
+void lab::call_entry_point(const std::vector<Argument>& arguments, const std::vector<double>& /*parameters*/) {
+  const Shape& shape = arguments[0].shape;
+  your_rgba_to_greyscale(arguments[2].as<uchar4>(), arguments[0].as<uchar4>(), arguments[1].as<unsigned char>(),
+                         shape.rows, shape.cols);
+}

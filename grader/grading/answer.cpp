@@ -1,0 +1,77 @@
+#include "grader/grading/answer.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "grader/base/installation.h"
+#include "grader/base/text.h"
+#include "grader/picture/picture.h"
+
+namespace lab {
+namespace {
+
+fs::path archive(const std::string& name) { return installation().libraries / ("liblab_" + name + ".a"); }
+
+/// Enough for one thread that does the whole case alone. The emulator gets through the fixed part in under a second.
+uint64_t max_steps(const Exercise& exercise, const Case& test) {
+  constexpr uint64_t kFixed = 10'000'000;
+  return kFixed + exercise.instructions_per_cell * test.size();
+}
+
+}  // namespace
+
+ProcessLimits compile_limits(const Course& course) {
+  // nvcc waits for a chain of children, whose time in the queue for a core cannot be seen: be generous.
+  const unsigned seconds = course.limits.compile_seconds;
+  return {seconds, 10 * seconds, course.limits.memory_mb * kMegabyte, 16 * kMegabyte, 1024 * kMegabyte};
+}
+
+ProcessLimits run_limits(const Course& course, unsigned cpu_seconds) {
+  return {cpu_seconds, 4 * cpu_seconds + 5, course.limits.memory_mb * kMegabyte, course.limits.output_kb * kKilobyte,
+          256 * kMegabyte};
+}
+
+ExerciseResult blank_result(const Answer& answer) {
+  return {answer.exercise().name(), shown(answer.source.file), fmt::format("{:016x}", fingerprint(answer.source.text))};
+}
+
+bool is_unattempted(const Answer& answer) {
+  return is_same_code(answer.source.text, load_source(starter_file(answer.exercise())).text);
+}
+
+Build build_answer(const Answer& answer, bool emulated, const std::optional<Gpu>& gpu) {
+  const Exercise& exercise = answer.exercise();
+  const fs::path problem_set = answer.course.student_file(exercise).parent_path();
+  return build({.sources = {answer.source},
+                .include_folders = {problem_set, problem_set.parent_path()},
+                .harness = {archive("harness"), archive("call_" + exercise.folder), archive("data")},
+                .entry_point = exercise.entry_point,
+                .emulated = emulated,
+                .gpu = gpu,
+                .limits = compile_limits(answer.course)});
+}
+
+Trial try_case(const Answer& answer, const Build& build, const Case& test, Mode mode, unsigned cpu_seconds) {
+  const ProcessLimits limits = run_limits(answer.course, cpu_seconds);
+  return judge_case(answer.exercise(), test,
+                    run_job(build, mode, test.job, limits, max_steps(answer.exercise(), test)));
+}
+
+Case picture_case(const Course& course, const Exercise& exercise, const fs::path& picture,
+                  std::map<std::string, std::string> options) {
+  Case test = exercise.case_from_picture({load_picture(picture), course.pictures().string(), std::move(options)});
+  test.name = kReferenceCase;
+  return test;
+}
+
+std::vector<Case> make_cases(const Course& course, const Exercise& exercise, uint32_t seed) {
+  // Each exercise has its own stream, so that its cases do not depend on which others are graded.
+  Random random(seed ^ fingerprint(exercise.name()));
+  std::vector<Case> cases = exercise.cases(random);
+  cases.push_back(picture_case(course, exercise, course.main_picture()));
+  std::stable_sort(cases.begin(), cases.end(), [](const Case& a, const Case& b) { return a.size() < b.size(); });
+  return cases;
+}
+
+}  // namespace lab

@@ -1,0 +1,40 @@
+// An answer to an exercise, and the limits under which it is built and run.
+#pragma once
+
+#include <optional>
+
+#include "grader/build/build.h"
+#include "grader/course/course.h"
+#include "grader/judge/judge.h"
+
+namespace lab {
+
+struct Answer {
+  const Course& course;
+  const Assignment& assignment;
+  Source source;
+
+  [[nodiscard]] const Exercise& exercise() const { return *assignment.exercise; }
+};
+
+ProcessLimits compile_limits(const Course& course);
+ProcessLimits run_limits(const Course& course, unsigned cpu_seconds);
+
+/// A result that says whose it is, and no more.
+ExerciseResult blank_result(const Answer& answer);
+
+/// Whether the answer is still the starter.
+bool is_unattempted(const Answer& answer);
+
+Build build_answer(const Answer& answer, bool emulated, const std::optional<Gpu>& gpu);
+
+Trial try_case(const Answer& answer, const Build& build, const Case& test, Mode mode, unsigned cpu_seconds);
+
+/// The case that `lab run` makes from a picture.
+Case picture_case(const Course& course, const Exercise& exercise, const fs::path& picture,
+                  std::map<std::string, std::string> options = {});
+
+/// The reference case and the seeded ones, from small to large.
+std::vector<Case> make_cases(const Course& course, const Exercise& exercise, uint32_t seed);
+
+}  // namespace lab

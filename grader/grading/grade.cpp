@@ -1,0 +1,170 @@
+#include "grader/grading/grade.h"
+
+#include <algorithm>
+
+#include "grader/base/errors.h"
+#include "grader/judge/cost.h"
+#include "grader/judge/rules.h"
+#include "grader/run/ptx.h"
+
+namespace lab {
+namespace {
+
+/// Above this many cells, the -G build with every checker would keep a student waiting.
+constexpr size_t kLargestChecked = 20'000;
+
+bool is_reference(const Case& test) { return test.name == kReferenceCase; }
+bool has_passed(const Trial& trial) { return trial.verdict == Verdict::kPass; }
+
+Mode mode_for(const Case& test) {
+  if (is_reference(test)) return Mode::kCounted;
+  return test.size() <= kLargestChecked ? Mode::kChecked : Mode::kOptimised;
+}
+
+bool kernels_do_arithmetic(const Build& build) {
+  return std::any_of(build.optimised_ptx.begin(), build.optimised_ptx.end(),
+                     [](const fs::path& file) { return does_arithmetic(read_untrusted(file, kMaxPtxBytes)); });
+}
+
+std::optional<Finding> broken_rule(const Answer& answer, const Build& build, const Trial& counted, bool is_tuned) {
+  const Trial hollow = try_case(answer, build, *counted.test, Mode::kHollow, answer.course.limits.case_seconds);
+  const WorkDone work{counted.execution, has_passed(hollow), kernels_do_arithmetic(build)};
+  if (auto finding = computed_on_host(*counted.test, work)) return finding;
+  if (is_tuned) return std::nullopt;
+  for (const Rule& rule : answer.exercise().rules) {
+    if (auto finding = rule(total_of(counted.execution.launches), *counted.test)) return finding;
+  }
+  return std::nullopt;
+}
+
+/// A wrong output does not stop the run: a larger case may show its cause, or a fault behind it.
+bool is_worth_going_on(const Answer& answer, Verdict verdict) {
+  if (verdict == Verdict::kPass || verdict == Verdict::kWrong) return true;
+  return !answer.assignment.partial_credit.empty() && (verdict == Verdict::kFault || verdict == Verdict::kCrash);
+}
+
+std::vector<Trial> try_on_emulator(const Answer& answer, const Build& build, const std::vector<Case>& cases,
+                                   bool is_tuned) {
+  std::vector<Trial> trials;
+  for (const Case& test : cases) {
+    Trial& trial =
+        trials.emplace_back(try_case(answer, build, test, mode_for(test), answer.course.limits.case_seconds));
+    if (is_reference(test) && has_passed(trial)) {
+      if (const std::optional<Finding> finding = broken_rule(answer, build, trial, is_tuned)) {
+        trial.verdict = Verdict::kRule;
+        trial.findings.insert(trial.findings.begin(), *finding);
+      }
+    }
+    if (!is_worth_going_on(answer, trial.verdict)) break;
+  }
+  return trials;
+}
+
+std::vector<Trial> try_on_gpu(const Answer& answer, const Build& build, const std::vector<Case>& cases) {
+  std::vector<const Job*> jobs(cases.size());
+  std::transform(cases.begin(), cases.end(), jobs.begin(), [](const Case& test) { return &test.job; });
+  std::vector<Trial> trials;
+  for (JobRun& run : run_jobs_natively(build, jobs, run_limits(answer.course, answer.course.limits.case_seconds))) {
+    trials.push_back(judge_case(answer.exercise(), cases[trials.size()], std::move(run)));
+  }
+  return trials;
+}
+
+void append(std::vector<Finding>& findings, const std::vector<Finding>& more) {
+  findings.insert(findings.end(), more.begin(), more.end());
+}
+
+void fail(ExerciseResult& result, const Failure& failure) {
+  result.verdict = failure.verdict;
+  result.findings = failure.findings;
+}
+
+double partial_score(const Assignment& assignment, const std::vector<Case>& cases, const std::vector<Trial>& trials) {
+  double score = 0;
+  for (const auto& credit : assignment.partial_credit) {
+    const auto in_group = [&](const Case& test) { return test.group == credit.first; };
+    const auto earned = [&](const Trial& trial) {
+      return in_group(*trial.test) && has_passed(trial) && !trial.execution.launches.empty();
+    };
+    const auto count = std::count_if(cases.begin(), cases.end(), in_group);
+    if (count > 0 && count == std::count_if(trials.begin(), trials.end(), earned)) score += credit.second;
+  }
+  return score;
+}
+
+void add_efficiency(const Answer& answer, const Build& build, const Trial& counted, ExerciseResult& result) {
+  const Profile profile = profile_of(locate_launches(counted.execution.launches, *build.workspace));
+  Efficiency efficiency = judge_efficiency(answer.exercise().thresholds, answer.assignment.efficiency, profile);
+  for (const EfficiencyMark& mark : efficiency.marks) result.score -= mark.max_score - mark.score;
+  result.efficiency = std::move(efficiency.marks);
+  result.findings.insert(result.findings.begin(), efficiency.warnings.begin(), efficiency.warnings.end());
+}
+
+ExerciseResult grade_on_emulator(const Answer& answer, const Build& build, const std::vector<Case>& cases,
+                                 bool is_tuned, ExerciseResult result) {
+  if (build.emulated.failure) {
+    fail(result, *build.emulated.failure);
+    return result;
+  }
+  const std::vector<Trial> trials = try_on_emulator(answer, build, cases, is_tuned);
+  conclude(answer.exercise(), trials, result);
+  append(result.findings, build.emulated.warnings);
+  if (result.max_score == 0 || result.verdict == Verdict::kRule || !is_marked(result.verdict)) return result;
+
+  result.score = result.verdict == Verdict::kPass ? result.max_score : partial_score(answer.assignment, cases, trials);
+  for (const Trial& trial : trials) {
+    if (result.verdict == Verdict::kPass && is_reference(*trial.test) && !is_tuned)
+      add_efficiency(answer, build, trial, result);
+  }
+  return result;
+}
+
+ExerciseResult grade_on_gpu(const Answer& answer, const Build& build, const std::vector<Case>& cases,
+                            ExerciseResult result) {
+  if (build.native.failure) {
+    fail(result, *build.native.failure);
+    return result;
+  }
+  conclude(answer.exercise(), try_on_gpu(answer, build, cases), result);
+  if (result.verdict == Verdict::kPass) {
+    result.score = result.max_score;
+  } else {
+    result.context += ", on the GPU";
+  }
+  return result;
+}
+
+/// The emulator goes first, so that a verdict is the same on every machine and no faulty kernel reaches a shared GPU.
+ExerciseResult grade_built(const Answer& answer, const std::vector<Case>& cases, const GradeOptions& options,
+                           const ExerciseResult& blank) {
+  const Build build = build_answer(answer, true, options.gpu);
+  ExerciseResult emulated = grade_on_emulator(answer, build, cases, options.is_tuned, blank);
+  const bool unsupported = emulated.verdict == Verdict::kUnsupported;
+  if (!options.gpu || (emulated.verdict != Verdict::kPass && !unsupported)) return emulated;
+
+  ExerciseResult native = grade_on_gpu(answer, build, cases, blank);
+  if (!unsupported) return native.verdict == Verdict::kPass ? emulated : native;
+  Finding& reason = emulated.findings.front();
+  reason.severity = Severity::kWarning;
+  reason.advice = "So the GPU alone judged this answer: races, rules and efficiency went unchecked.";
+  native.findings.push_back(reason);
+  return native;
+}
+
+}  // namespace
+
+ExerciseResult grade(const Answer& answer, const std::vector<Case>& cases, const GradeOptions& options) {
+  ExerciseResult result = blank_result(answer);
+  if (options.for_marks) result.max_score = answer.assignment.max_score();
+  try {
+    if (!is_unattempted(answer)) return grade_built(answer, cases, options, result);
+    result.verdict = Verdict::kTodo;
+  } catch (const LabError& error) {
+    fail(result, {Verdict::kError, {{"error", error.what()}}});
+  } catch (const fs::filesystem_error& error) {
+    fail(result, {Verdict::kError, {{"error", error.what()}}});
+  }
+  return result;
+}
+
+}  // namespace lab

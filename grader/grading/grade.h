@@ -1,0 +1,21 @@
+// One grading: source -> build -> run -> judge -> result.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "grader/grading/answer.h"
+
+namespace lab {
+
+struct GradeOptions {
+  std::optional<Gpu> gpu;
+  /// The exercise's own rules and its efficiency limits are for students; a tuned kernel may use any technique.
+  bool is_tuned = false;
+  bool for_marks = true;  ///< False when some of the cases are left out.
+};
+
+/// `cases` go from small to large. A failure of the lab's own becomes the verdict `error`.
+ExerciseResult grade(const Answer& answer, const std::vector<Case>& cases, const GradeOptions& options = {});
+
+}  // namespace lab

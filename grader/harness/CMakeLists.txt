@@ -1,0 +1,1 @@
+lab_harness_library(lab_harness main.cpp)

@@ -1,0 +1,135 @@
+#include "grader/judge/cost.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+
+#include "grader/base/text.h"
+#include "grader/result/style.h"
+
+namespace lab {
+namespace {
+
+emu::Counters total_of(const Profile& profile) {
+  emu::Counters total;
+  for (const KernelProfile& kernel : profile.kernels) total += kernel.total;
+  return total;
+}
+
+void add_launch(KernelProfile& kernel, const KernelProfile& launch) {
+  ++kernel.launches;
+  kernel.total += launch.total;
+  for (const LineProfile& line : launch.lines) {
+    const auto same = std::find_if(kernel.lines.begin(), kernel.lines.end(),
+                                   [&](const LineProfile& known) { return known.location == line.location; });
+    if (same == kernel.lines.end()) {
+      kernel.lines.push_back(line);
+    } else {
+      same->counters += line.counters;
+    }
+  }
+}
+
+/// The line with most of what `measure` blames; or else the launch of the busiest kernel.
+LineProfile most_to_blame(const Measure& measure, const Profile& profile) {
+  LineProfile worst;
+  for (const KernelProfile& kernel : profile.kernels) {
+    if (measure.blame == nullptr) {
+      if (kernel.total.instructions > worst.counters.instructions) worst = {kernel.launch, kernel.total};
+      continue;
+    }
+    for (const LineProfile& line : kernel.lines) {
+      if (measure.blame(line.counters) > measure.blame(worst.counters)) worst = line;
+    }
+  }
+  return worst;
+}
+
+std::string figure_text(const Measure& measure, double value) {
+  return fmt::format("{:.1f}{} {}", value, measure.unit, measure.name);
+}
+
+void explain(Profile& profile) {
+  // Rows that start in mid-sector, and warps that hang over an edge, cost about this much and cannot be helped.
+  constexpr double kUnavoidable = 1.6;
+  const emu::Counters total = total_of(profile);
+  const auto slowdown = [&](const Measure* measure) { return measure->slowdown(measure->value(total)); };
+  const Measure* worst = std::max({&idle_lanes(), &sectors_per_request(), &bank_conflicts_per_request()},
+                                  [&](const Measure* a, const Measure* b) { return slowdown(a) < slowdown(b); });
+
+  if (slowdown(worst) > kUnavoidable) {
+    const int line = most_to_blame(*worst, profile).location.line;
+    profile.summary = fmt::format("What costs most is {}, about {:.1f} times the work that is needed: see line {}.",
+                                  figure_text(*worst, worst->value(total)), slowdown(worst), line);
+    profile.advice = worst->advice;
+    return;
+  }
+  const Measure& sectors = sectors_per_request();
+  profile.summary = fmt::format("Little is wasted: {} and {}.", figure_text(idle_lanes(), idle_lanes().value(total)),
+                                figure_text(sectors, sectors.value(total)));
+  if (sectors.blame(total) == 0) return;
+  const LineProfile busiest = most_to_blame(sectors, profile);
+  profile.summary += fmt::format(" Line {} moves the most memory, {:.0f}% of it.", busiest.location.line,
+                                 100.0 * sectors.blame(busiest.counters) / sectors.blame(total));
+}
+
+}  // namespace
+
+emu::Counters total_of(const std::vector<emu::Launch>& launches) {
+  emu::Counters total;
+  for (const emu::Launch& launch : launches) total += launch.total;
+  return total;
+}
+
+std::vector<KernelProfile> locate_launches(const std::vector<emu::Launch>& launches, const Workspace& workspace) {
+  // A program may launch one kernel many thousand times.
+  std::map<emu::Place, Location> known;
+  const auto locate = [&](const emu::Place& place) {
+    const auto [entry, is_new] = known.try_emplace(place);
+    if (is_new) entry->second = workspace.locate(place.file, place.line);
+    return entry->second;
+  };
+  std::vector<KernelProfile> located;
+  for (const emu::Launch& launch : launches) {
+    located.push_back({launch.kernel, locate(launch.place), launch.grid, launch.block, 1, launch.total});
+    for (const emu::LineCounters& line : launch.lines)
+      located.back().lines.push_back({locate(line.place), line.counters});
+  }
+  return located;
+}
+
+Profile profile_of(const std::vector<KernelProfile>& launches) {
+  if (launches.empty()) return {.summary = "No kernel was launched, so there is nothing to count."};
+  Profile profile;
+  for (const KernelProfile& launch : launches) {
+    const auto same = std::find_if(profile.kernels.begin(), profile.kernels.end(),
+                                   [&](const KernelProfile& known) { return known.kernel == launch.kernel; });
+    if (same == profile.kernels.end()) {
+      profile.kernels.push_back(launch);
+    } else {
+      add_launch(*same, launch);
+    }
+  }
+  explain(profile);
+  return profile;
+}
+
+Efficiency judge_efficiency(const std::vector<Threshold>& thresholds, double marks, const Profile& profile) {
+  Efficiency efficiency;
+  for (const auto& [measure, limit] : thresholds) {
+    const double share = marks / thresholds.size();
+    const double value = measure.value(total_of(profile));
+    efficiency.marks.push_back(
+        {std::string(measure.name), std::string(measure.unit), value, limit, value <= limit ? share : 0, share});
+    if (value <= limit) continue;
+    efficiency.warnings.push_back({std::string(measure.kind),
+                                   fmt::format("{}, against a limit of {:g}{}: that costs {} of the marks.",
+                                               figure_text(measure, value), limit, measure.unit, marks_text(share)),
+                                   std::string(measure.advice), Severity::kWarning,
+                                   most_to_blame(measure, profile).location});
+  }
+  return efficiency;
+}
+
+}  // namespace lab

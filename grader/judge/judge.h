@@ -1,0 +1,33 @@
+// The third stage: a verdict on each case, and from those the verdict on the answer.
+#pragma once
+
+#include <vector>
+
+#include "grader/exercise/exercise.h"
+#include "grader/result/result.h"
+#include "grader/run/run.h"
+
+namespace lab {
+
+/// One case, run and judged.
+struct Trial {
+  const Case* test = nullptr;
+  Execution execution;
+  Verdict verdict = Verdict::kPass;
+  std::vector<Finding> findings;  ///< A wrong output's cause is not among them: only one trial is diagnosed.
+
+  /// These three are empty unless the call came back.
+  Array output;
+  Expected expected;
+  CellMask wrong;
+
+  [[nodiscard]] bool has_output() const { return !wrong.empty(); }
+  [[nodiscard]] Evidence evidence() const { return {*test, expected, output, wrong}; }
+};
+
+Trial judge_case(const Exercise& exercise, const Case& test, JobRun run);
+
+/// Fills in the verdict, the findings and the smallest failure from `trials`, which go from small to large.
+void conclude(const Exercise& exercise, const std::vector<Trial>& trials, ExerciseResult& result);
+
+}  // namespace lab

@@ -1,0 +1,16 @@
+// Two ways of showing where an output is wrong.
+#pragma once
+
+#include "grader/exercise/exercise.h"
+#include "grader/result/result.h"
+
+namespace lab {
+
+/// The cells around the first wrong one, as many as fit a terminal.
+CellView cell_view(const Evidence& evidence);
+
+/// On the case's canvas: black where the output is right, blue where it was never written, and from red to yellow the
+/// further off it is.
+Array difference_picture(const Evidence& evidence);
+
+}  // namespace lab

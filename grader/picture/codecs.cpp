@@ -1,0 +1,24 @@
+#include "grader/picture/codecs.h"
+
+#include <opencv2/imgcodecs.hpp>
+
+namespace {
+
+// IMREAD_UNCHANGED would ignore a photograph's orientation, and IMREAD_COLOR would drop the low 8 of 16 bits.
+cv::Mat decode(const cv::Mat& bytes) { return cv::imdecode(bytes, cv::IMREAD_ANYDEPTH | cv::IMREAD_ANYCOLOR); }
+
+std::vector<unsigned char> encode_png(const cv::Mat& picture) {
+  // Above this, small files are not worth the seconds that packing them tightly takes.
+  constexpr size_t kLargePixels = 1'000'000;
+  const std::vector<int> tight = {cv::IMWRITE_PNG_COMPRESSION, 6};
+  std::vector<unsigned char> bytes;
+  cv::imencode(".png", picture, bytes, picture.total() > kLargePixels ? std::vector<int>{} : tight);
+  return bytes;
+}
+
+}  // namespace
+
+const lab::Codecs* lab_codecs() {
+  static constexpr lab::Codecs kCodecs{decode, encode_png};
+  return &kCodecs;
+}

@@ -1,0 +1,157 @@
+#include "grader/picture/picture.h"
+
+#include <dlfcn.h>
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <cmath>
+#include <cstdlib>
+#include <opencv2/imgproc.hpp>
+
+#include "grader/base/errors.h"
+#include "grader/base/files.h"
+#include "grader/base/installation.h"
+#include "grader/base/text.h"
+#include "grader/picture/codecs.h"
+#include "grader/picture/format.h"
+
+namespace lab {
+namespace {
+
+constexpr size_t kMaxFileBytes = 512 * kMegabyte;
+
+const Codecs& codecs() {
+  static const Codecs* const kLoaded = [] {
+    // OpenCV reads this as it loads, and then refuses a larger picture from its header alone.
+    setenv("OPENCV_IO_MAX_IMAGE_PIXELS", std::to_string(kMaxPicturePixels).c_str(), 1);
+    void* module = dlopen((installation().libraries / "liblab_codecs.so").c_str(), RTLD_LAZY);
+    void* entry = module == nullptr ? nullptr : dlsym(module, "lab_codecs");
+    if (entry == nullptr) throw LabError(fmt::format("The picture codecs cannot be loaded: {}.", dlerror()));
+    return reinterpret_cast<decltype(&lab_codecs)>(entry)();
+  }();
+  return *kLoaded;
+}
+
+/// The decoders print their own complaints, which would only bury our message.
+class QuietStderr {
+ public:
+  QuietStderr() : saved_(dup(STDERR_FILENO)) {
+    const int nowhere = open("/dev/null", O_WRONLY | O_CLOEXEC);
+    dup2(nowhere, STDERR_FILENO);
+    close(nowhere);
+  }
+  QuietStderr(const QuietStderr&) = delete;
+  QuietStderr& operator=(const QuietStderr&) = delete;
+  ~QuietStderr() {
+    dup2(saved_, STDERR_FILENO);
+    close(saved_);
+  }
+
+ private:
+  int saved_;
+};
+
+/// A view of the picture's own bytes, for reading only.
+cv::Mat view_of(const Array& picture) {
+  const Shape& shape = picture.shape;
+  const int type = CV_MAKETYPE(picture.scalar == Scalar::kU16 ? CV_16U : CV_8U, static_cast<int>(shape.channels));
+  return {static_cast<int>(shape.rows), static_cast<int>(shape.cols), type,
+          const_cast<std::byte*>(picture.bytes.data())};
+}
+
+Array array_of(const cv::Mat& mat) {
+  Array picture(mat.depth() == CV_16U ? Scalar::kU16 : Scalar::kU8,
+                {static_cast<size_t>(mat.rows), static_cast<size_t>(mat.cols), static_cast<size_t>(mat.channels())});
+  mat.copyTo(view_of(picture));
+  return picture;
+}
+
+/// OpenCV's files are blue first; ours are red first.
+cv::Mat red_and_blue_swapped(const cv::Mat& mat) {
+  if (mat.channels() < 3) return mat;
+  cv::Mat swapped;
+  cv::cvtColor(mat, swapped, mat.channels() == 3 ? cv::COLOR_BGR2RGB : cv::COLOR_BGRA2RGBA);
+  return swapped;
+}
+
+[[noreturn]] void refuse_size(const fs::path& file) {
+  throw UsageError(fmt::format("{} is too large: a picture may have {} pixels, and {} on a side. Shrink it first.",
+                               shown(file), grouped(kMaxPicturePixels), grouped(kMaxPictureSide)));
+}
+
+void check_format(const fs::path& file, std::string_view bytes) {
+  if (bytes.empty()) throw UsageError(fmt::format("{} is empty.", shown(file)));
+  const Format format = format_of(bytes);
+  if (!format.supported) {
+    const std::string what = format.name.empty() ? "not a picture" : fmt::format("in {} format, not one", format.name);
+    throw UsageError(
+        fmt::format("{} is {} that the lab can read. Use PNG, JPEG, TIFF, BMP, PNM or WebP.", shown(file), what));
+  }
+  if (is_cut_short(bytes)) {
+    throw UsageError(fmt::format("{} is truncated: the {} data stops before the picture ends. Copy or save it again.",
+                                 shown(file), format.name));
+  }
+}
+
+cv::Mat decode(const fs::path& file, std::string& bytes) {
+  const Codecs& loaded = codecs();
+  try {
+    const QuietStderr quiet;
+    return loaded.decode(cv::Mat(1, static_cast<int>(bytes.size()), CV_8U, bytes.data()));
+  } catch (const cv::Exception& error) {
+    if (contains(error.err, "CV_IO_MAX_IMAGE")) refuse_size(file);
+    return {};
+  }
+}
+
+}  // namespace
+
+Array load_picture(const fs::path& file) {
+  std::string bytes = read_file(file, kMaxFileBytes);
+  check_format(file, bytes);
+  const cv::Mat mat = decode(file, bytes);
+  if (mat.empty()) {
+    throw UsageError(fmt::format("{} is damaged or truncated, or is a kind of {} that this OpenCV cannot decode.",
+                                 shown(file), format_of(bytes).name));
+  }
+  if (static_cast<size_t>(std::max(mat.rows, mat.cols)) > kMaxPictureSide) refuse_size(file);
+  if (mat.depth() != CV_8U && mat.depth() != CV_16U) {
+    throw UsageError(fmt::format("{} has signed or floating-point pixels. Save it with 8 or 16 bits.", shown(file)));
+  }
+  return array_of(red_and_blue_swapped(mat));
+}
+
+void save_png(const Array& picture, const fs::path& file) {
+  const std::vector<unsigned char> bytes = codecs().encode_png(red_and_blue_swapped(view_of(picture)));
+  write_file(file, {reinterpret_cast<const char*>(bytes.data()), bytes.size()});
+}
+
+Array to_8_bit(const Array& picture, size_t channels) {
+  cv::Mat mat;
+  view_of(picture).convertTo(mat, CV_8U, picture.scalar == Scalar::kU16 ? 255.0 / 65535 : 1.0);
+  if (picture.shape.channels == channels) return array_of(mat);
+  if (mat.channels() != 3) cv::cvtColor(mat, mat, mat.channels() == 1 ? cv::COLOR_GRAY2RGB : cv::COLOR_RGBA2RGB);
+  if (channels != 3) cv::cvtColor(mat, mat, channels == 1 ? cv::COLOR_RGB2GRAY : cv::COLOR_RGB2RGBA);
+  return array_of(mat);
+}
+
+Array resized(const Array& picture, size_t rows, size_t cols) {
+  cv::Mat mat;
+  cv::resize(view_of(picture), mat, cv::Size(static_cast<int>(cols), static_cast<int>(rows)), 0, 0,
+             rows * cols < picture.shape.cells() ? cv::INTER_AREA : cv::INTER_NEAREST);
+  return array_of(mat);
+}
+
+Array shrunk_to(const Array& picture, size_t max_pixels) {
+  const Shape& shape = picture.shape;
+  if (shape.cells() <= max_pixels) return picture;
+  const double scale = std::sqrt(static_cast<double>(max_pixels) / static_cast<double>(shape.cells()));
+  const auto scaled = [&](size_t side, size_t most) {
+    return std::clamp<size_t>(static_cast<size_t>(static_cast<double>(side) * scale), 1, most);
+  };
+  const size_t rows = scaled(shape.rows, max_pixels);
+  return resized(picture, rows, scaled(shape.cols, max_pixels / rows));
+}
+
+}  // namespace lab

@@ -1,0 +1,30 @@
+// Pictures are Arrays of 1 (grey), 3 (RGB) or 4 (RGBA) channels. This is the one place that reads and writes their
+// files.
+#pragma once
+
+#include <filesystem>
+
+#include "grader/data/array.h"
+
+namespace lab {
+
+/// The exercises' contracts promise these two.
+inline constexpr size_t kMaxPictureSide = 32768;
+inline constexpr size_t kMaxPicturePixels = size_t{8192} * 8192;
+
+/// Grey or RGB, of 8 or 16 bits, turned upright. The format is told from the contents, not the name.
+/// Throws UsageError, naming the cause, for a file that is missing, empty, cut short, unsupported or too large.
+Array load_picture(const std::filesystem::path& file);
+
+void save_png(const Array& picture, const std::filesystem::path& file);
+
+/// 8 bits and `channels` channels. Added alpha is opaque.
+Array to_8_bit(const Array& picture, size_t channels);
+
+/// Averages when it shrinks, and repeats pixels when it enlarges.
+Array resized(const Array& picture, size_t rows, size_t cols);
+
+/// Shrunk, in proportion, to at most `max_pixels`; unchanged if it has no more than that.
+Array shrunk_to(const Array& picture, size_t max_pixels);
+
+}  // namespace lab

@@ -1,0 +1,111 @@
+#include "grader/result/json.h"
+
+#include <nlohmann/json.hpp>
+
+namespace lab {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+constexpr int kSchema = 1;
+
+template <typename Item, typename Convert>
+Json list(const std::vector<Item>& items, Convert convert) {
+  Json array = Json::array();
+  for (const Item& item : items) array.push_back(convert(item));
+  return array;
+}
+
+/// Both fields are null where no line is known.
+Json place_json(const Location& location) {
+  if (location.file.empty()) return {{"file", nullptr}, {"line", nullptr}};
+  return {{"file", location.file}, {"line", location.line}};
+}
+
+Json finding_json(const Finding& finding) {
+  Json json = {{"kind", finding.kind}, {"severity", finding.severity == Severity::kError ? "error" : "warning"}};
+  json.update(place_json(finding.location));
+  json["message"] = finding.message;
+  json["advice"] = finding.advice;
+  if (!finding.other.file.empty()) json["other"] = place_json(finding.other);
+  return json;
+}
+
+Json case_json(const CaseResult& test) {
+  return {{"name", test.name}, {"group", test.group}, {"verdict", name_of(test.verdict)}};
+}
+
+Json mark_json(const EfficiencyMark& mark) {
+  return {{"name", mark.name},
+          {"value", mark.value},
+          {"limit", mark.limit},
+          {"score", mark.score},
+          {"max_score", mark.max_score}};
+}
+
+Json exercise_json(const ExerciseResult& result) {
+  Json json = {{"name", result.name},
+               {"verdict", name_of(result.verdict)},
+               {"score", is_marked(result.verdict) ? Json(result.score) : Json()},
+               {"max_score", result.max_score},
+               {"source", result.source},
+               {"source_hash", result.source_hash},
+               {"findings", list(result.findings, finding_json)},
+               {"efficiency", list(result.efficiency, mark_json)},
+               {"cases", list(result.cases, case_json)},
+               {"printed", result.printed}};
+  if (result.smallest_failure) json["replay"] = result.smallest_failure->replay;
+  return json;
+}
+
+Json counters_json(const emu::Counters& c) {
+  return {{"instructions", c.instructions},
+          {"idle_lanes", c.idle_lanes},
+          {"branches", c.branches},
+          {"divergent_branches", c.divergent_branches},
+          {"load_requests", c.load_requests},
+          {"load_sectors", c.load_sectors},
+          {"load_bytes", c.load_bytes},
+          {"store_requests", c.store_requests},
+          {"store_sectors", c.store_sectors},
+          {"store_bytes", c.store_bytes},
+          {"global_atomics", c.global_atomics},
+          {"shared_requests", c.shared_requests},
+          {"bank_conflicts", c.bank_conflicts},
+          {"constant_requests", c.constant_requests},
+          {"texture_fetches", c.texture_fetches},
+          {"barriers", c.barriers}};
+}
+
+Json line_json(const LineProfile& line) {
+  Json json = place_json(line.location);
+  json.update(counters_json(line.counters));
+  return json;
+}
+
+/// Source text and file names need not be UTF-8.
+std::string dump(const Json& json) { return json.dump(2, ' ', true, Json::error_handler_t::replace) + "\n"; }
+
+}  // namespace
+
+std::string result_json(const Result& result) {
+  Json json = {{"schema", kSchema}, {"backend", result.gpu.empty() ? "emulator" : "gpu"}, {"seed", result.seed}};
+  if (!result.gpu.empty()) json["device"] = result.gpu;
+  json["exercises"] = list(result.exercises, exercise_json);
+  return dump(json);
+}
+
+std::string program_json(const std::vector<Finding>& findings, const std::vector<KernelProfile>& launches,
+                         bool with_counters) {
+  const auto launch_json = [&](const KernelProfile& launch) {
+    Json json = {{"kernel", launch.kernel}, {"grid", launch.grid}, {"block", launch.block}};
+    if (!with_counters) return json;
+    json.update(counters_json(launch.total));
+    json["lines"] = list(launch.lines, line_json);
+    return json;
+  };
+  return dump(
+      {{"schema", kSchema}, {"findings", list(findings, finding_json)}, {"launches", list(launches, launch_json)}});
+}
+
+}  // namespace lab

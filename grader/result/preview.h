@@ -1,0 +1,20 @@
+// Pictures in a terminal, for those who work over SSH.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "grader/data/array.h"
+#include "grader/result/style.h"
+
+namespace lab {
+
+struct Captioned {
+  std::string caption;
+  Array picture;  ///< 8 bits.
+};
+
+/// Pictures of one size, side by side, two pixels to a character. Empty without colour.
+std::string preview(const std::vector<Captioned>& pictures, const Style& style);
+
+}  // namespace lab

@@ -1,0 +1,62 @@
+#include "grader/result/style.h"
+
+#include <fmt/format.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cmath>
+#include <cstdlib>
+
+#include "grader/base/text.h"
+
+namespace lab {
+namespace {
+
+std::string_view variable(const char* name) {
+  const char* value = std::getenv(name);
+  return value == nullptr ? "" : value;
+}
+
+}  // namespace
+
+std::string Style::paint(std::string_view text, Ink ink) const {
+  return colour ? fmt::format("\x1B[{}m{}\x1B[0m", static_cast<int>(ink), printable(text)) : printable(text);
+}
+
+std::string Style::paragraph(std::string_view text, size_t indent) const {
+  const std::string safe = printable(text);
+  const size_t room = width - indent;
+  std::string lines;
+  for (std::string_view rest : split_lines(safe)) {
+    while (!rest.empty()) {
+      size_t end = rest.size() <= room ? rest.size() : rest.rfind(' ', room);
+      if (end == std::string_view::npos) end = std::min(rest.find(' '), rest.size());
+      lines.append(indent, ' ').append(rest.substr(0, end)).append("\n");
+      rest.remove_prefix(std::min(end + 1, rest.size()));
+    }
+  }
+  return lines;
+}
+
+Style style_for(int descriptor) {
+  constexpr size_t kNarrowest = 40;
+  Style style;
+  if (isatty(descriptor) == 0) return style;
+  winsize size{};
+  if (ioctl(descriptor, TIOCGWINSZ, &size) == 0 && size.ws_col > 0) {
+    style.width = std::clamp<size_t>(size.ws_col, kNarrowest, style.width);
+  }
+  style.colour = variable("NO_COLOR").empty() && variable("TERM") != "dumb";
+  style.true_colour = variable("COLORTERM") == "truecolor" || variable("COLORTERM") == "24bit";
+  return style;
+}
+
+Ink ink_of(Verdict verdict) {
+  if (verdict == Verdict::kPass) return Ink::kGreen;
+  return verdict == Verdict::kTodo || !is_marked(verdict) ? Ink::kYellow : Ink::kRed;
+}
+
+std::string marks_text(double marks) { return fmt::format("{:g}", std::round(marks * 100) / 100); }
+
+}  // namespace lab

@@ -1,0 +1,75 @@
+#include "grader/run/execution.h"
+
+#include <algorithm>
+
+#include "emulator/report/options.h"
+#include "grader/base/errors.h"
+#include "grader/base/text.h"
+#include "grader/run/ptx.h"
+
+namespace lab {
+namespace {
+
+bool is_plain_file(const fs::path& file) {
+  std::error_code error;
+  return fs::is_regular_file(fs::symlink_status(file, error));
+}
+
+std::string ptx_list(const Build& build, Mode mode) {
+  std::vector<std::string> files;
+  for (const fs::path& file : build.optimised_ptx) {
+    files.push_back(file.string() + (mode == Mode::kHollow ? ".hollow" : ""));
+    if (mode == Mode::kHollow) write_file(files.back(), with_hollow_kernels(read_untrusted(file, kMaxPtxBytes)));
+  }
+  return joined(files, "\n");
+}
+
+Finding finding_of(const emu::Finding& found, const Workspace& workspace) {
+  return {found.kind,
+          found.message,
+          found.advice,
+          found.severity == emu::Severity::kError ? Severity::kError : Severity::kWarning,
+          workspace.locate(found.place.file, found.place.line),
+          workspace.locate(found.other.file, found.other.line)};
+}
+
+}  // namespace
+
+Execution execute(const Build& build, Mode mode, Command command, uint64_t max_steps) {
+  if (mode == Mode::kNative) {
+    command.words.insert(command.words.begin(), build.native.file.string());
+    return {mode, run_process(command)};
+  }
+
+  const fs::path report_file = build.workspace->folder() / "report";
+  fs::remove_all(report_file);
+  command.words.insert(command.words.begin(), build.emulated.file.string());
+  // All five are set, so that none is inherited from the user's shell.
+  command.environment.insert({{emu::option::kReport, report_file.string()},
+                              {emu::option::kChecks, mode == Mode::kChecked ? "all" : "bounds"},
+                              {emu::option::kCounters, mode == Mode::kCounted ? "1" : ""},
+                              {emu::option::kPtx, mode == Mode::kChecked ? "" : ptx_list(build, mode)},
+                              {emu::option::kMaxSteps, max_steps == 0 ? "" : std::to_string(max_steps)}});
+  Execution execution{mode, run_process(command)};
+  if (!is_plain_file(report_file)) return execution;
+
+  emu::Report report = emu::read_report(report_file);
+  constexpr size_t kMostFindings = 100;
+  std::stable_partition(report.findings.begin(), report.findings.end(),
+                        [](const emu::Finding& found) { return found.severity == emu::Severity::kError; });
+  report.findings.resize(std::min(report.findings.size(), kMostFindings));
+  for (const emu::Finding& found : report.findings) execution.findings.push_back(finding_of(found, *build.workspace));
+  execution.launches = std::move(report.launches);
+  execution.buffers = std::move(report.buffers);
+  return execution;
+}
+
+std::string read_untrusted(const fs::path& file, size_t max_bytes) {
+  try {
+    return is_plain_file(file) ? read_file(file, max_bytes) : "";
+  } catch (const UsageError&) {
+    return "";
+  }
+}
+
+}  // namespace lab

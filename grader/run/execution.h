@@ -1,0 +1,35 @@
+// Running a built program, and collecting what the emulator saw.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "emulator/report/report.h"
+#include "grader/build/build.h"
+#include "grader/process/process.h"
+
+namespace lab {
+
+enum class Mode : uint8_t {
+  kChecked,    ///< The -G build on the emulator, with every checker.
+  kOptimised,  ///< The optimised build on the emulator, with bounds checks.
+  kCounted,    ///< The same, with counters.
+  kHollow,     ///< The same, with every kernel returning at once: whatever comes out right, the host computed.
+  kNative,     ///< On the GPU.
+};
+
+struct Execution {
+  Mode mode = Mode::kChecked;
+  ProcessResult process;
+  std::vector<Finding> findings;  ///< Errors first.
+  std::vector<emu::Launch> launches;
+  std::vector<emu::BufferUse> buffers;
+};
+
+/// `command.words` holds the arguments alone. `max_steps` is the emulator's bound on a kernel; zero is its default.
+Execution execute(const Build& build, Mode mode, Command command, uint64_t max_steps = 0);
+
+/// A file that the student's process wrote. Empty unless it is an ordinary file of at most `max_bytes`.
+std::string read_untrusted(const fs::path& file, size_t max_bytes);
+
+}  // namespace lab

@@ -1,0 +1,69 @@
+#include "grader/run/run.h"
+
+#include <algorithm>
+#include <cstring>
+
+namespace lab {
+namespace {
+
+size_t bytes_of(const Job& job) {
+  size_t bytes = 0;
+  for (const Buffer& buffer : job.buffers) bytes += buffer.array.bytes.size();
+  return bytes;
+}
+
+std::vector<Array> read_buffers(const fs::path& file, const Job& job) {
+  const std::string bytes = read_untrusted(file, bytes_of(job));
+  if (bytes.size() != bytes_of(job)) return {};
+  std::vector<Array> arrays;
+  size_t at = 0;
+  for (const Buffer& buffer : job.buffers) {
+    Array& array = arrays.emplace_back(buffer.array.scalar, buffer.array.shape);
+    std::memcpy(array.bytes.data(), bytes.data() + at, array.bytes.size());
+    at += array.bytes.size();
+  }
+  return arrays;
+}
+
+std::vector<JobRun> run_together(const Build& build, Mode mode, const std::vector<const Job*>& jobs,
+                                 const ProcessLimits& limits, uint64_t max_steps) {
+  // A new folder each time, so that no output is left for a later call to find.
+  const fs::path folder = build.workspace->folder() / "jobs";
+  fs::remove_all(folder);
+  Command command{.folder = folder, .limits = limits};
+  std::vector<std::string> files;
+  for (const Job* job : jobs) {
+    files.push_back((folder / std::to_string(files.size())).string());
+    write_file(files.back(), encode_job(*job));
+    command.limits.file_bytes = std::max(command.limits.file_bytes, bytes_of(*job));
+  }
+  command.words = files;
+  const Execution execution = execute(build, mode, command, max_steps);
+
+  std::vector<JobRun> runs;
+  for (size_t i = 0; i < jobs.size(); ++i) {
+    runs.push_back({execution, read_buffers(files[i] + reply::kBuffers, *jobs[i]),
+                    read_untrusted(files[i] + reply::kSetupError, kKilobyte),
+                    read_untrusted(files[i] + reply::kCallError, kKilobyte)});
+    if (runs.back().arrays.empty()) break;
+  }
+  // However the process ended, it got safely past every job but its last.
+  for (size_t i = 0; i + 1 < runs.size(); ++i) runs[i].execution.process = {};
+  return runs;
+}
+
+}  // namespace
+
+JobRun run_job(const Build& build, Mode mode, const Job& job, const ProcessLimits& limits, uint64_t max_steps) {
+  return std::move(run_together(build, mode, {&job}, limits, max_steps).front());
+}
+
+std::vector<JobRun> run_jobs_natively(const Build& build, const std::vector<const Job*>& jobs, ProcessLimits limits) {
+  // One more share is for starting the driver.
+  const auto shares = static_cast<unsigned>(jobs.size() + 1);
+  limits.cpu_seconds *= shares;
+  limits.wall_seconds *= shares;
+  return run_together(build, Mode::kNative, jobs, limits, 0);
+}
+
+}  // namespace lab
