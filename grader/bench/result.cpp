@@ -3,9 +3,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cstdlib>
 #include <nlohmann/json.hpp>
 
 #include "grader/base/errors.h"
+#include "grader/base/text.h"
+#include "grader/bench/timer/sampler.h"
 
 namespace lab {
 namespace {
@@ -18,8 +21,8 @@ double gigabytes_per_second(size_t bytes, const Timing& timing) {
 
 std::string text_line(std::string_view name, const Timing& timing, size_t bytes, double copy_gbs) {
   const double gbs = gigabytes_per_second(bytes, timing);
-  return fmt::format("  {:<12}{:>10.1f} us{:>8.1f} us{:>8.0f}{:>9.0f}%\n", name, timing.median_us, timing.spread_us, gbs,
-                     100 * gbs / copy_gbs);
+  return fmt::format("  {:<12}{:>10.1f} us{:>8.1f} us{:>8.0f}{:>9.0f}%\n", name, timing.median_us, timing.spread_us,
+                     gbs, 100 * gbs / copy_gbs);
 }
 
 void add_timing(Json& row, const std::string& name, const std::optional<Timing>& timing) {
@@ -29,7 +32,12 @@ void add_timing(Json& row, const std::string& name, const std::optional<Timing>&
 
 }  // namespace
 
-Timing summarise(std::vector<double> samples_us) {
+Timing summarise(std::string_view printed) {
+  constexpr std::string_view kPrefix = kSamplePrefix;
+  std::vector<double> samples_us;
+  for (const std::string_view line : split_lines(printed)) {
+    if (line.starts_with(kPrefix)) samples_us.push_back(std::atof(std::string(line.substr(kPrefix.size())).c_str()));
+  }
   if (samples_us.empty() || !std::ranges::all_of(samples_us, [](double sample) { return sample > 0; })) {
     throw LabError("The GPU's timer gave no usable times.");
   }

@@ -3,6 +3,7 @@
 
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace lab {
@@ -12,8 +13,8 @@ struct Timing {
   double spread_us = 0;  ///< The width of the middle half of the samples.
 };
 
-/// Throws LabError unless there are samples, and all are positive.
-Timing summarise(std::vector<double> samples_us);
+/// Of the samples in what a timer printed. Throws LabError unless there are some, and all are positive.
+Timing summarise(std::string_view printed);
 
 struct BenchRow {
   std::string name;

@@ -54,12 +54,19 @@ struct ExecArguments {
   std::vector<std::string> program_arguments;
 };
 
+struct BenchArguments {
+  std::vector<std::string> names;
+  std::string backend = "auto";
+  std::string format = "text";
+};
+
 int status_command();
 int list_command();
 int grade_command(const GradeArguments& arguments);
 int run_command(const RunArguments& arguments);
 int profile_command(const ProfileArguments& arguments);
 int exec_command(const ExecArguments& arguments);
+int bench_command(const BenchArguments& arguments);
 int references_command();
 
 }  // namespace lab

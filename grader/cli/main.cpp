@@ -30,6 +30,10 @@ void add_backend(CLI::App& command, std::string& backend) {
       ->check(CLI::IsMember({"auto", "gpu", "emulator"}));
 }
 
+void add_format(CLI::App& command, std::string& format) {
+  command.add_option("--format", format, "How to print the result")->check(CLI::IsMember({"text", "json"}));
+}
+
 void add_answer_choice(CLI::App& command, AnswerChoice& choice) {
   CLI::Option* solution = command.add_flag("--solution", choice.solution, "Use the course's solution, not your file");
   CLI::Option* tuned = command.add_flag("--tuned", choice.tuned, "Use the course's tuned kernel")->excludes(solution);
@@ -60,7 +64,7 @@ void add_grade(CLI::App& app, Action& action) {
           "Make the same random cases as an earlier grading")
       ->type_name("N");
   command.add_option("--case", arguments.only_case, "Run this case alone, for no marks")->type_name("NAME");
-  command.add_option("--format", arguments.format, "How to print the result")->check(CLI::IsMember({"text", "json"}));
+  add_format(command, arguments.format);
 }
 
 void add_run(CLI::App& app, Action& action) {
@@ -107,6 +111,14 @@ void add_exec(CLI::App& app, Action& action, std::vector<std::string> program_ar
   add_backend(command, arguments.backend);
 }
 
+void add_bench(CLI::App& app, Action& action) {
+  CLI::App& command = *app.add_subcommand("bench", "Time the solutions and tuned kernels; needs a GPU");
+  BenchArguments& arguments = bind(command, action, bench_command);
+  command.add_option("name", arguments.names, "The benchmarks to run; all of them if none is named");
+  add_backend(command, arguments.backend);
+  add_format(command, arguments.format);
+}
+
 void add_plain(CLI::App& app, Action& action, const char* name, const char* help, const Action& run) {
   app.add_subcommand(name, help)->callback([&action, run] { action = run; });
 }
@@ -124,6 +136,7 @@ int dispatch(int argc, char** argv) {
   add_run(app, action);
   add_profile(app, action);
   add_exec(app, action, {passes_on ? dashes + 1 : argv + argc, argv + argc});
+  add_bench(app, action);
   add_plain(app, action, "references", "Draw the expected pictures in reference_images/ again", references_command);
   add_plain(app, action, "test", "Test the lab itself; --full adds the slow tests",
             []() -> int { throw UsageError("The launcher runs the tests: ./lab test"); });

@@ -11,8 +11,6 @@
 namespace lab {
 namespace {
 
-fs::path archive(const std::string& name) { return installation().libraries / ("liblab_" + name + ".a"); }
-
 /// Enough for one thread that does the whole case alone. The emulator gets through the fixed part in under a second.
 uint64_t max_steps(const Exercise& exercise, const Case& test) {
   constexpr uint64_t kFixed = 10'000'000;
@@ -40,16 +38,22 @@ bool is_unattempted(const Answer& answer) {
   return is_same_code(answer.source.text, load_source(starter_file(answer.exercise())).text);
 }
 
-Build build_answer(const Answer& answer, bool emulated, const std::optional<Gpu>& gpu) {
+BuildRequest build_request(const Answer& answer, bool emulated, const std::optional<Gpu>& gpu,
+                           const std::string& main) {
+  const auto archive = [](const std::string& name) { return installation().libraries / ("liblab_" + name + ".a"); };
   const Exercise& exercise = answer.exercise();
   const fs::path problem_set = answer.course.student_file(exercise).parent_path();
-  return build({.sources = {answer.source},
-                .include_folders = {problem_set, problem_set.parent_path()},
-                .harness = {archive("harness"), archive("call_" + exercise.folder), archive("data")},
-                .entry_point = exercise.entry_point,
-                .emulated = emulated,
-                .gpu = gpu,
-                .limits = compile_limits(answer.course)});
+  return {.sources = {answer.source},
+          .include_folders = {problem_set, problem_set.parent_path()},
+          .harness = {archive(main), archive("serve"), archive("call_" + exercise.folder), archive("data")},
+          .entry_point = exercise.entry_point,
+          .emulated = emulated,
+          .gpu = gpu,
+          .limits = compile_limits(answer.course)};
+}
+
+Build build_answer(const Answer& answer, bool emulated, const std::optional<Gpu>& gpu) {
+  return build(build_request(answer, emulated, gpu, "harness"));
 }
 
 Trial try_case(const Answer& answer, const Build& build, const Case& test, Mode mode, unsigned cpu_seconds) {

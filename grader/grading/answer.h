@@ -26,6 +26,8 @@ ExerciseResult blank_result(const Answer& answer);
 /// Whether the answer is still the starter.
 bool is_unattempted(const Answer& answer);
 
+/// `main` names the harness library that holds the program's main function.
+BuildRequest build_request(const Answer& answer, bool emulated, const std::optional<Gpu>& gpu, const std::string& main);
 Build build_answer(const Answer& answer, bool emulated, const std::optional<Gpu>& gpu);
 
 Trial try_case(const Answer& answer, const Build& build, const Case& test, Mode mode, unsigned cpu_seconds);

@@ -1,5 +1,3 @@
-find_package(OpenCV 4 REQUIRED COMPONENTS core imgcodecs)
-
 add_executable(pictures_test pictures_test.cpp)
 target_link_libraries(pictures_test PRIVATE GTest::gtest_main opencv_core opencv_imgcodecs)
 target_compile_definitions(pictures_test PRIVATE COMMITTED="${PROJECT_SOURCE_DIR}/reference_images/input"

@@ -1,5 +1,3 @@
-find_package(OpenCV 4 REQUIRED COMPONENTS core imgproc imgcodecs)
-
 # `cmake --build build --target input_pictures` repaints reference_images/input/.
 add_executable(paint_pictures EXCLUDE_FROM_ALL main.cpp canvas.cpp fireworks.cpp ray_tracer.cpp sky.cpp still_life.cpp)
 target_include_directories(paint_pictures PRIVATE "${PROJECT_SOURCE_DIR}")

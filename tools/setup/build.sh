@@ -16,7 +16,7 @@ configure() {
   local options extra
   options=("-DCMAKE_CXX_COMPILER=$compiler" "-DCUDAToolkit_NVCC_EXECUTABLE=$nvcc")
   if [[ ! -f $build/CMakeCache.txt ]]; then
-    options+=(-DBUILD_TESTING=OFF)
+    options+=(-DBUILD_TESTING=OFF -DLAB_EXERCISE_TARGETS=OFF)
     have ninja && options+=(-G Ninja)
   fi
   [[ $goal == test ]] && options+=(-DBUILD_TESTING=ON)

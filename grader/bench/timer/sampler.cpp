@@ -1,6 +1,6 @@
 #include "grader/bench/timer/sampler.h"
 
-#include <fstream>
+#include <cstdio>
 
 #include "problem_sets/utils.h"
 
@@ -23,12 +23,11 @@ void warm_up(const std::function<void()>& work) {
   for (int batch = 0; batch < 3; ++batch) run_batch(work);
 }
 
-void write_samples(const std::function<void()>& work, const std::string& file) {
+void print_samples(const std::function<void()>& work) {
   cudaEvent_t start = nullptr;
   cudaEvent_t stop = nullptr;
   checkCudaErrors(cudaEventCreate(&start));
   checkCudaErrors(cudaEventCreate(&stop));
-  std::ofstream samples(file);
   for (int sample = 0; sample < kSamples; ++sample) {
     checkCudaErrors(cudaEventRecord(start));
     run_batch(work);
@@ -36,7 +35,7 @@ void write_samples(const std::function<void()>& work, const std::string& file) {
     checkCudaErrors(cudaEventSynchronize(stop));
     float milliseconds = 0;
     checkCudaErrors(cudaEventElapsedTime(&milliseconds, start, stop));
-    samples << milliseconds * 1000 / kCallsPerSample << '\n';
+    std::printf("\n%s%f\n", kSamplePrefix, milliseconds * 1000 / kCallsPerSample);
   }
   checkCudaErrors(cudaEventDestroy(start));
   checkCudaErrors(cudaEventDestroy(stop));

@@ -2,14 +2,16 @@
 #pragma once
 
 #include <functional>
-#include <string>
 
 namespace lab {
+
+/// Starts each line of standard output that holds a sample.
+inline constexpr const char* kSamplePrefix = "microseconds: ";
 
 /// Does `work` several times, untimed, so that its code is loaded and the GPU's clocks have risen.
 void warm_up(const std::function<void()>& work);
 
-/// Writes several measurements of one call of `work` to `file`, in microseconds and one to a line.
-void write_samples(const std::function<void()>& work, const std::string& file);
+/// Prints several measurements of one call of `work`.
+void print_samples(const std::function<void()>& work);
 
 }  // namespace lab

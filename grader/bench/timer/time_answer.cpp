@@ -1,7 +1,7 @@
-// The main function of a benchmark's process: `PROGRAM JOB [SAMPLES]`. It serves the job as the harness does, but
-// given a file for the samples, it times the entry point. The reply then holds what the timed calls wrote.
+// Takes the place of the harness's main function: it serves the same jobs, but calls the entry point many times and
+// times it. The reply holds what the timed calls wrote.
 #include "grader/bench/timer/sampler.h"
-#include "grader/harness/job_runner.h"
+#include "grader/harness/serve.h"
 #include "problem_sets/utils.h"
 
 namespace lab {
@@ -18,19 +18,16 @@ void poison_output(const Job& job, const std::vector<Argument>& arguments) {
   checkCudaErrors(cudaDeviceSynchronize());
 }
 
+void time_entry_point(const Job& job, const std::vector<Argument>& arguments) {
+  const auto call = [&] { call_once(job, arguments); };
+  warm_up(call);
+  poison_output(job, arguments);
+  print_samples(call);
+}
+
 }  // namespace
 }  // namespace lab
 
 int main(int argc, char** argv) {
-  if (argc < 2) return EXIT_FAILURE;
-  lab::serve(argv[1], [&](const lab::Job& job, const std::vector<lab::Argument>& arguments) {
-    const auto call = [&] { lab::call_entry_point(arguments, job.parameters); };
-    if (argc == 2) {
-      call();
-      return;
-    }
-    lab::warm_up(call);
-    lab::poison_output(job, arguments);
-    lab::write_samples(call, argv[2]);
-  });
+  for (int i = 1; i < argc; ++i) lab::serve(argv[i], lab::time_entry_point);
 }

@@ -1,13 +1,14 @@
-// `PROGRAM BYTES SAMPLES` times a copy within the device's memory: the pace that bounds every memory-bound kernel.
+// `PROGRAM BYTES` times a copy within the device's memory: the pace that bounds every memory-bound kernel.
 #include <cstdint>
 #include <random>
+#include <string>
 #include <vector>
 
 #include "grader/bench/timer/sampler.h"
 #include "problem_sets/utils.h"
 
 int main(int argc, char** argv) {
-  if (argc != 3) return EXIT_FAILURE;
+  if (argc != 2) return EXIT_FAILURE;
   const size_t bytes = std::stoull(argv[1]);
 
   // Zeros take less power to move, and can go faster than real data.
@@ -22,7 +23,7 @@ int main(int argc, char** argv) {
   checkCudaErrors(cudaMemcpy(from, noise.data(), bytes, cudaMemcpyHostToDevice));
   const auto copy = [&] { checkCudaErrors(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDeviceToDevice)); };
   lab::warm_up(copy);
-  lab::write_samples(copy, argv[2]);
+  lab::print_samples(copy);
   checkCudaErrors(cudaFree(from));
   checkCudaErrors(cudaFree(to));
 }

@@ -1,4 +1,4 @@
-#include "grader/bench/benchmark.h"
+#include "grader/exercise/benchmark.h"
 
 #include <algorithm>
 

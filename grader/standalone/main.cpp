@@ -1,0 +1,65 @@
+// One exercise as an ordinary program, for debuggers and profilers: `NAME [PICTURE]`. The answer runs in this very
+// process, so there are no limits and no marks.
+#include <unistd.h>
+
+#include <iostream>
+
+#include "grader/base/errors.h"
+#include "grader/grading/answer.h"
+#include "grader/grading/pictures.h"
+#include "grader/harness/hand_over.h"
+#include "grader/result/text.h"
+
+/// The folder of the exercise that this program is for. cmake/ExerciseTarget.cmake writes the definition.
+const char* standalone_exercise();
+
+namespace lab {
+namespace {
+
+JobRun run_here(Job job) {
+  JobRun run{.execution = {Mode::kNative}};
+  try {
+    call_with_buffers(job, call_once);
+    for (Buffer& buffer : job.buffers) run.arrays.push_back(std::move(buffer.array));
+  } catch (const DeviceError& error) {
+    (error.is_setup ? run.setup_error : run.call_error) = error.what();
+  }
+  return run;
+}
+
+bool run_picture(const std::vector<std::string>& arguments) {
+  const Exercise& exercise = all_exercises().at(Exercise{standalone_exercise()}.name());
+  if (arguments.size() > 1 || (!arguments.empty() && arguments.front().starts_with('-'))) {
+    throw UsageError("Usage: " + exercise.name() + " [PICTURE]\nThe pictures that it makes go in the current folder.");
+  }
+  const Course course{.folder = course_folder()};
+  const fs::path picture = arguments.empty() ? course.main_picture() : fs::path(arguments.front());
+  const fs::path folder = fs::current_path();
+  protect_from_run(picture, folder);
+  const Case test = picture_case(course, exercise, picture);
+
+  std::vector<Trial> trials;
+  trials.push_back(judge_case(exercise, test, run_here(test.job)));
+  ExerciseResult result;
+  conclude(exercise, trials, result);
+  const bool matches = result.verdict == Verdict::kPass;
+  std::cout << (matches ? "The output matches the reference.\n" : "The output does not match the reference.\n")
+            << findings_text(result.findings, style_for(STDOUT_FILENO), result.findings.size())
+            << save_run(draw_run(exercise, test, trials.front()), folder);
+  return matches;
+}
+
+}  // namespace
+}  // namespace lab
+
+int main(int argc, char** argv) {
+  try {
+    return lab::run_picture({argv + 1, argv + argc}) ? 0 : 1;
+  } catch (const lab::UsageError& error) {
+    std::cerr << error.what() << '\n';
+    return 2;
+  } catch (const std::exception& error) {
+    std::cerr << error.what() << '\n';
+    return 3;
+  }
+}
