@@ -15,6 +15,11 @@ add_subdirectory(emulator)
 add_subdirectory(grader)
 add_subdirectory(tools/pictures)
 
+option(LAB_EXERCISE_TARGETS "Add a target for each exercise, outside all" ON)
+if(LAB_EXERCISE_TARGETS)
+  add_subdirectory(problem_sets)
+endif()
+
 include(CTest)
 if(BUILD_TESTING)
   add_subdirectory(tests)

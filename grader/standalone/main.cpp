@@ -42,6 +42,7 @@ bool run_picture(const std::vector<std::string>& arguments) {
   trials.push_back(judge_case(exercise, test, run_here(test.job)));
   ExerciseResult result;
   conclude(exercise, trials, result);
+  if (result.verdict == Verdict::kError) throw LabError(result.findings.front().message);
   const bool matches = result.verdict == Verdict::kPass;
   std::cout << (matches ? "The output matches the reference.\n" : "The output does not match the reference.\n")
             << findings_text(result.findings, style_for(STDOUT_FILENO), result.findings.size())
