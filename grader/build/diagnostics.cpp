@@ -31,6 +31,9 @@ struct Advice {
   std::string_view advice;
 };
 
+constexpr std::string_view kRetype =
+    "Text pasted from a PDF or a web page can hold curly quotes or odd spaces. Type it again.";
+
 constexpr auto kAdvice = std::to_array<Advice>({
     {"must be configured", "A kernel is launched, not called: name<<<blocks, threads>>>(arguments)."},
     {"cannot be configured", "Only a __global__ function can be launched with <<<...>>>."},
@@ -39,7 +42,10 @@ constexpr auto kAdvice = std::to_array<Advice>({
     {"must have a void return type", "A kernel returns nothing: it writes its results through a pointer."},
     {"is undefined", "Check its spelling and its capitals, and that it is declared above this line."},
     {"expected a \";\"", "The semicolon may be missing from the end of the line before."},
-    {"unrecognized token", "Text pasted from a PDF or a web page can hold curly quotes or odd spaces. Type it again."},
+    {"expected a \"}\"", "A { is never closed. That can cause the errors above too."},
+    {"unrecognized token", kRetype},
+    {"extended character", kRetype},
+    {"No such file or directory", "Is the header's name right, and is it beside your file?"},
     {"too much shared data", "A block has 48 kB of static shared memory."},
 });
 

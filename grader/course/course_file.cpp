@@ -19,13 +19,12 @@ constexpr double kMostMarks = 1000;
   throw UsageError(fmt::format("{}:{}: {}", where.path ? *where.path : "course.toml", where.begin.line, problem));
 }
 
-const toml::table& table_of(const toml::node& node, std::string_view name, const std::vector<std::string>& keys) {
+void check_table(const toml::node& node, std::string_view name, const std::vector<std::string>& keys) {
   if (!node.is_table()) reject(node.source(), fmt::format("{} must be a table.", name));
   for (const auto& [key, value] : *node.as_table()) {
     if (std::find(keys.begin(), keys.end(), key.str()) != keys.end()) continue;
     reject(value.source(), fmt::format("{} has no setting \"{}\". It has: {}.", name, key.str(), joined(keys, ", ")));
   }
-  return *node.as_table();
 }
 
 const toml::node& required(const toml::table& table, std::string_view key) {
@@ -52,8 +51,8 @@ void read_limit(const toml::table& table, std::string_view key, int64_t least, i
 
 CourseLimits limits_of(const toml::node& node) {
   constexpr int64_t kDay = 86'400;
-  const toml::table& table =
-      table_of(node, "[limits]", {"compile_seconds", "case_seconds", "program_seconds", "memory_mb", "output_kb"});
+  check_table(node, "[limits]", {"compile_seconds", "case_seconds", "program_seconds", "memory_mb", "output_kb"});
+  const toml::table& table = *node.as_table();
   CourseLimits limits;
   read_limit(table, "compile_seconds", 1, kDay, limits.compile_seconds);
   read_limit(table, "case_seconds", 1, kDay, limits.case_seconds);
@@ -72,9 +71,10 @@ const Exercise& exercise_of(const toml::node& node) {
 }
 
 std::map<std::string, double> partial_credit_of(const toml::node& node, double correctness) {
+  check_table(node, "partial_credit", {group::kAll.begin(), group::kAll.end()});
   std::map<std::string, double> credit;
   double total = 0;
-  for (const auto& [key, marks] : table_of(node, "partial_credit", {group::kAll.begin(), group::kAll.end()})) {
+  for (const auto& [key, marks] : *node.as_table()) {
     total += credit[std::string(key.str())] = marks_of(marks, key.str());
   }
   if (total > correctness) {
@@ -84,7 +84,8 @@ std::map<std::string, double> partial_credit_of(const toml::node& node, double c
 }
 
 Assignment assignment_of(const toml::node& node) {
-  const toml::table& table = table_of(node, "[[exercise]]", {"name", "correctness", "efficiency", "partial_credit"});
+  check_table(node, "[[exercise]]", {"name", "correctness", "efficiency", "partial_credit"});
+  const toml::table& table = *node.as_table();
   Assignment assignment{&exercise_of(required(table, "name")), marks_of(required(table, "correctness"), "correctness")};
   if (const toml::node* marks = table.get("efficiency")) {
     assignment.efficiency = marks_of(*marks, "efficiency");
@@ -112,9 +113,11 @@ Course load_course(const fs::path& folder) {
   const toml::table root = parse(folder / "course.toml");
   const toml::node& format = required(root, "format");
   if (format.value_exact<int64_t>() != kFormat) {
-    reject(format.source(), fmt::format("this lab reads format = {} only. Is the file from a newer one?", kFormat));
+    reject(
+        format.source(),
+        fmt::format("this lab reads format = {} only, written without quotes. Is the file from a newer lab?", kFormat));
   }
-  table_of(root, "the file", {"format", "limits", "exercise"});
+  check_table(root, "the file", {"format", "limits", "exercise"});
 
   Course course{folder};
   if (const toml::node* limits = root.get("limits")) course.limits = limits_of(*limits);

@@ -2,6 +2,8 @@
 
 #include <cmath>
 
+#include "grader/base/text.h"
+
 namespace lab {
 
 std::function<Expected(const Case&)> within_relative(Formula formula, double tolerance) {
@@ -27,6 +29,14 @@ Mistake computes(Formula formula, std::string kind, std::string message, std::st
     }
     return finding;
   };
+}
+
+Case list_case(std::string name, std::string_view group, Memory memory, Array input) {
+  const Shape shape = input.shape;
+  const std::string prefix = memory == Memory::kDevice ? "d_" : "h_";
+  return {std::move(name), group, counted(shape.cols, "element"),
+          Job{{{prefix + "in", Role::kInput, memory, std::move(input)},
+               output_buffer(prefix + "out", memory, Scalar::kF32, shape)}}};
 }
 
 Array as_floats(const Array& picture, Shape shape, double white) {

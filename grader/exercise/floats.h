@@ -17,6 +17,12 @@ std::function<Expected(const Case&)> within_relative(Formula formula, double tol
 /// The mistake of computing `formula` instead.
 Mistake computes(Formula formula, std::string kind, std::string message, std::string advice);
 
+/// A list in and a list out, both in `memory`: d_in and d_out, or h_in and h_out.
+Case list_case(std::string name, std::string_view group, Memory memory, Array input);
+
+/// An element of a case's first buffer.
+inline double in(const Case& test, size_t index) { return test.array(0).get(index); }
+
 /// An 8-bit picture as floats from 0 to `white`, in `shape`.
 Array as_floats(const Array& picture, Shape shape, double white = 1);
 

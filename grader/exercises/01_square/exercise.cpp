@@ -1,7 +1,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "grader/base/text.h"
 #include "grader/exercise/floats.h"
 #include "grader/picture/picture.h"
 
@@ -13,13 +12,8 @@ constexpr size_t kBlockLimit = 1024;
 /// x * x errs by at most 6e-8 of the result, and powf by 4 units in the last place, which is 4.8e-7.
 constexpr double kTolerance = 1e-6;
 
-double in(const Case& test, size_t i) { return test.array(0).get(i); }
-
 Case make_case(std::string name, std::string_view group, Array input) {
-  const Shape shape = input.shape;
-  return {std::move(name), group, counted(shape.cols, "element"),
-          Job{{{"d_in", Role::kInput, Memory::kDevice, std::move(input)},
-               output_buffer("d_out", Memory::kDevice, Scalar::kF32, shape)}}};
+  return list_case(std::move(name), group, Memory::kDevice, std::move(input));
 }
 
 std::vector<Case> cases(Random& random) {

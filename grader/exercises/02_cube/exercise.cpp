@@ -1,6 +1,5 @@
 #include <cmath>
 
-#include "grader/base/text.h"
 #include "grader/exercise/floats.h"
 #include "grader/picture/picture.h"
 
@@ -10,14 +9,10 @@ namespace {
 /// Two multiplications err by at most 1.2e-7 of the result, and powf by 4 units in the last place, which is 4.8e-7.
 constexpr double kTolerance = 1e-6;
 
-double in(const Case& test, size_t i) { return test.array(0).get(i); }
 double cubed(double x) { return x * x * x; }
 
 Case make_case(std::string name, std::string_view group, Array input) {
-  const Shape shape = input.shape;
-  return {std::move(name), group, counted(shape.cols, "element"),
-          Job{{{"h_in", Role::kInput, Memory::kHost, std::move(input)},
-               output_buffer("h_out", Memory::kHost, Scalar::kF32, shape)}}};
+  return list_case(std::move(name), group, Memory::kHost, std::move(input));
 }
 
 std::vector<Case> cases(Random& random) {

@@ -28,7 +28,8 @@ struct Fit {
 
 Terms terms_of(const Array& rgba, size_t pixel) {
   const size_t i = pixel * kChannels;
-  return {rgba.get(i), rgba.get(i + 1), rgba.get(i + 2), rgba.get(i + 3), 1};
+  // Alpha is measured from the first pixel's, so that in an opaque picture it is zero and not a second offset.
+  return {rgba.get(i), rgba.get(i + 1), rgba.get(i + 2), rgba.get(i + 3) - rgba.get(3), 1};
 }
 
 /// Least squares. Nothing where the pixels are too few or too alike to tell the channels apart.
@@ -41,6 +42,7 @@ std::optional<Fit> fit_weights(const Array& rgba, const Array& grey) {
     products += terms * terms.t();
     moments += terms * grey.get(i);
   }
+  if (products(3, 3) == 0) products(3, 3) = products(0, 0);  // Any value will do: its weight comes out as zero.
   bool solved = false;
   const auto inverse = products.inv(cv::DECOMP_CHOLESKY, &solved);
   if (!solved) return std::nullopt;
