@@ -16,7 +16,8 @@ constexpr size_t kCopyBytes = 256 * kMegabyte;
 /// What all the contenders of one row share.
 struct Contest {
   const Course& course;
-  const Case& test;
+  const Case& trial;
+  const Case& timed;
   const std::optional<Gpu>& gpu;
 };
 
@@ -26,29 +27,25 @@ struct Contest {
                              name_of(verdict), findings.empty() ? "" : findings.front().message));
 }
 
-/// Returns what the program printed, if its output was right.
-std::string run_and_check(const Contest& contest, const Answer& answer, BuildRequest request, std::string_view when) {
-  const Build built = build(std::move(request));
-  if (const auto& failure = (contest.gpu ? built.native : built.emulated).failure) {
-    reject(answer, when, failure->verdict, failure->findings);
-  }
-  Trial trial = try_case(answer, built, contest.test, contest.gpu ? Mode::kNative : Mode::kOptimised,
-                         contest.course.limits.program_seconds);
-  if (trial.verdict != Verdict::kPass) reject(answer, when, trial.verdict, trial.findings);
-  return std::move(trial.execution.process.output);
-}
-
 Timing time_source(const Contest& contest, const Exercise& exercise, const fs::path& file,
                    const std::vector<std::string>& libraries = {}) {
   const Assignment assignment{&exercise};
   const Answer answer{contest.course, assignment, load_source(file)};
-  const auto request_with = [&](const std::string& main) {
+  // Returns what the program printed, if its output was right.
+  const auto run_and_check = [&](const std::string& main, const Case& test, std::string_view when) {
     BuildRequest request = build_request(answer, !contest.gpu, contest.gpu, main);
     request.libraries = libraries;
-    return request;
+    const Build built = build(std::move(request));
+    if (const auto& failure = (contest.gpu ? built.native : built.emulated).failure) {
+      reject(answer, when, failure->verdict, failure->findings);
+    }
+    const Trial trial = try_case(answer, built, test, contest.gpu ? Mode::kNative : Mode::kOptimised,
+                                 contest.course.limits.program_seconds);
+    if (trial.verdict != Verdict::kPass) reject(answer, when, trial.verdict, trial.findings);
+    return trial.execution.process.output;
   };
-  run_and_check(contest, answer, request_with("harness"), "before timing");
-  return summarise(run_and_check(contest, answer, request_with("timer"), "after timing"));
+  run_and_check("harness", contest.trial, "before timing");
+  return summarise(run_and_check("timer", contest.timed, "after timing"));
 }
 
 bool is_installed(const Peer& peer) {
@@ -84,11 +81,14 @@ BenchRow measure_row(const Course& course, const Benchmark& benchmark, const std
   Exercise exercise = all_exercises().at(benchmark.exercise);
   progress(benchmark.name + ": making the input and its reference.");
   Random random(1);
-  const Case test = benchmark.make_case(exercise, random);
-  // At this size the reference takes longer than everything that it checks, so it is worked out once.
-  const Expected expected = exercise.reference(test);
-  exercise.reference = [&expected](const Case&) -> const Expected& { return expected; };
-  const Contest contest{course, test, gpu};
+  const Case trial = benchmark.make_case(exercise, random, benchmark.trial_size);
+  const Case timed = benchmark.make_case(exercise, random, benchmark.size);
+  const Contest contest{course, trial, timed, gpu};
+  // At full size the reference is slow, so it is worked out once for all contenders.
+  const Expected expected = exercise.reference(timed);
+  exercise.reference = [&, reference = exercise.reference](const Case& test) {
+    return &test == &timed ? Expected(expected) : reference(test);
+  };
 
   BenchRow row{benchmark.name, benchmark.work, benchmark.bytes};
   progress(benchmark.name + ": checking and timing the solution.");

@@ -25,7 +25,9 @@ struct Benchmark {
   std::string work;  ///< In a few words.
   /// What any implementation must read and write. Unless it is several times a GPU's cache, the cache is timed.
   size_t bytes = 0;
-  std::function<Case(const Exercise&, Random&)> make_case;
+  Shape size;        ///< The one that is timed.
+  Shape trial_size;  ///< A small one, on which each contender must be right before it is timed.
+  std::function<Case(const Exercise&, Random&, Shape)> make_case;
   std::optional<Peer> peer;
 };
 

@@ -13,9 +13,8 @@ namespace {
 class Measure : public testing::Test {
  protected:
   Measure() {
-    benchmark_.make_case = [](const Exercise& exercise, Random& random) {
-      return exercise.case_from_picture({random_array(random, Scalar::kU8, {5, 9, 4}, 0, 256)});
-    };
+    benchmark_.trial_size = {3, 4, 4};
+    benchmark_.size = {5, 9, 4};
     benchmark_.peer = Peer{.name = "Absent", .libraries = {"no_such_library"}};
     for (const char* file : {"problem_sets/utils.h", "problem_sets/04_greyscale/greyscale.h"}) {
       write_file(course_.folder / file, read_file(installation().course / file, kMegabyte));

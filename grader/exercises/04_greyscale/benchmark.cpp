@@ -10,9 +10,11 @@ const BenchmarkRegistration kBenchmark({
     .exercise = "greyscale",
     .work = "8192 x 8192 RGBA pixels",
     .bytes = kSide * kSide * (4 + 1),
+    .size = {kSide, kSide, 4},
+    .trial_size = {313, 557, 4},
     .make_case =
-        [](const Exercise& exercise, Random& random) {
-          return exercise.case_from_picture({random_array(random, Scalar::kU8, {kSide, kSide, 4}, 0, 256)});
+        [](const Exercise& exercise, Random& random, Shape size) {
+          return exercise.case_from_picture({random_array(random, Scalar::kU8, size, 0, 256)});
         },
     // NPP rounds where the exercise drops the fraction.
     .peer = Peer{.name = "NPP", .source = "npp.cu", .libraries = {"nppicc", "nppc"}, .tolerance = 1},
