@@ -24,6 +24,15 @@ test_hands_over_arguments_folder_and_status() {
   expect_in stderr compiling
 }
 
+test_help_builds_nothing() {
+  expect_status 0 lab --help
+  expect_in stdout "not built yet"
+  expect_not_in machine/calls cmake
+  expect_status 0 lab
+  expect_status 0 lab --help
+  expect_in stdout "[--help]"
+}
+
 test_works_through_a_symbolic_link() {
   mkdir links && ln -s "$checkout/lab" links/lab
   checkout=$scratch/links expect_status 0 lab

@@ -49,7 +49,7 @@ try_apt() {
   # One dead source fails the update, and the other sources may be all we need.
   "${apt_get[@]}" -q update || true
   apt_has_everything || return
-  has_space /usr "$([[ " ${missing[*]} " == *' nvcc '* ]] && echo 8000 || echo 1500)" "installing with apt" || return
+  has_space /usr "$([[ " ${missing[*]} " == *' nvcc '* ]] && echo 8000 || echo 2000)" "installing with apt" || return
   say "installing with apt: ${packages[*]}"
   "${apt_get[@]}" install -y --no-install-recommends --no-remove "${packages[@]}" && nothing_is_missing "$1"
 }
