@@ -1,7 +1,5 @@
 // Reads the command line, and turns errors into exit statuses. CLI11 is slow to compile, so no other file includes it.
-#include <CLI/App.hpp>
-#include <CLI/Config.hpp>
-#include <CLI/Formatter.hpp>
+#include <CLI/CLI.hpp>
 #include <algorithm>
 #include <charconv>
 #include <csignal>

@@ -62,7 +62,7 @@ Finding gap_finding(const Scene& scene, const std::string& symptom) {
   }
 
   if (is_box) {
-    message += fmt::format(" The right part is {}, and the last should be {}.", bounds_text(filled, shape),
+    message += fmt::format(" What is right lies within {}; the buffer ends at {}.", bounds_text(filled, shape),
                            place_text(shape.cells() - 1, shape));
   } else {
     message += fmt::format(" Everything before {} is right.", place_text(scene.wrong.first, shape));

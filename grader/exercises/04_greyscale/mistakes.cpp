@@ -17,6 +17,9 @@ constexpr std::array<const char*, kChannels> kChannelNames = {"R", "G", "B", "A"
 /// On fewer, a formula might fit by chance.
 constexpr size_t kFewestPixels = 200;
 
+/// Weights that add up to more than 1 overflow a byte in bright pixels, so only channels up to this are fitted.
+constexpr double kDim = 200;
+
 /// The four channels, and a 1 for the offset.
 using Terms = cv::Vec<double, kChannels + 1>;
 
@@ -34,14 +37,15 @@ Terms terms_of(const Array& rgba, size_t pixel) {
 
 /// Least squares. Nothing where the pixels are too few or too alike to tell the channels apart.
 std::optional<Fit> fit_weights(const Array& rgba, const Array& grey) {
-  if (grey.size() < kFewestPixels) return std::nullopt;
   cv::Matx<double, kChannels + 1, kChannels + 1> products;
   Terms moments;
   for (size_t i = 0; i < grey.size(); ++i) {
     const Terms terms = terms_of(rgba, i);
+    if (std::max({terms[0], terms[1], terms[2]}) > kDim) continue;
     products += terms * terms.t();
     moments += terms * grey.get(i);
   }
+  if (products(kChannels, kChannels) < kFewestPixels) return std::nullopt;
   if (products(3, 3) == 0) products(3, 3) = products(0, 0);  // Any value will do: its weight comes out as zero.
   bool solved = false;
   const auto inverse = products.inv(cv::DECOMP_CHOLESKY, &solved);
@@ -51,7 +55,8 @@ std::optional<Fit> fit_weights(const Array& rgba, const Array& grey) {
   // Dropping the fractions of three terms adds noise with a deviation of 0.5; allow six times that.
   for (int c = 0; c < kChannels; ++c) fit.doubt = std::max(fit.doubt, 3 * std::sqrt(inverse(c, c)));
   for (size_t i = 0; i < grey.size(); ++i) {
-    fit.worst = std::max(fit.worst, std::abs(grey.get(i) - fit.weights.dot(terms_of(rgba, i))));
+    const double fitted = fit.weights.dot(terms_of(rgba, i));
+    if (fitted < 254) fit.worst = std::max(fit.worst, std::abs(grey.get(i) - fitted));
   }
   return fit;
 }
