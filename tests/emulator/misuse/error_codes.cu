@@ -7,7 +7,13 @@
 #define SHOW(call) printf("%s: %s\n", #call, cudaGetErrorName(call))
 #define SHOW_LAUNCH(...) \
   __VA_ARGS__;           \
-  printf("%s: %s\n", #__VA_ARGS__, cudaGetErrorName(cudaGetLastError()))
+  printf("%s: %s\n", #__VA_ARGS__, cudaGetErrorName(launch_error()))
+
+// The recording is from CUDA 13, which has one code for all bad launches. CUDA 12 has a second one for bad sizes.
+cudaError_t launch_error() {
+  const cudaError_t error = cudaGetLastError();
+  return CUDART_VERSION < 13000 && error == cudaErrorInvalidConfiguration ? cudaErrorInvalidValue : error;
+}
 
 __global__ void store(int* target) { *target = 1; }
 __global__ void __launch_bounds__(64) bounded() {}

@@ -1,0 +1,183 @@
+// Values that nobody wrote. Each finding belongs to the line that loaded the value.
+#include "../cases.h"
+
+/// Device memory that is written only in the clean twin.
+class Unwritten {
+ public:
+  explicit Unwritten(bool mistake, size_t written_anyway = 0) {
+    CHECK(cudaMalloc(&values_, kBytes));
+    CHECK(cudaMemset(values_, 0, mistake ? written_anyway : kBytes));
+  }
+  ~Unwritten() { cudaFree(values_); }
+  operator int*() const { return values_; }
+
+ private:
+  static constexpr size_t kBytes = 32 * sizeof(int);
+  int* values_ = nullptr;
+};
+
+__global__ void accumulate(int* sums) {
+  // error: uninitialized "element 0" "sums"
+  sums[threadIdx.x] += 1;
+}
+
+FAULT(global_reaches_a_result) {
+  int* sums = nullptr;
+  CHECK(cudaMalloc(&sums, 32 * sizeof(int)));
+  if (!mistake) CHECK(cudaMemset(sums, 0, 32 * sizeof(int)));
+  accumulate<<<1, 32>>>(sums);
+  cudaFree(sums);
+}
+
+__global__ void branch_on(const int* values, int* out) {
+  // error: uninitialized "(8" "element 8"
+  const int value = values[threadIdx.x];
+  if (value > 5) out[threadIdx.x] = 1;
+}
+
+// The size was given in elements, so only the first quarter is written.
+FAULT(global_decides_a_branch) {
+  const Unwritten values(mistake, 32);
+  Buffer<int> out(32);
+  branch_on<<<1, 32>>>(values, out);
+}
+
+__global__ void look_up(const int* indices, int* table) {
+  // error: uninitialized "address"
+  const int index = *indices;
+  table[index & 3] = 1;
+}
+
+FAULT(global_decides_an_address) {
+  const Unwritten indices(mistake);
+  Buffer<int> table(4);
+  look_up<<<1, 1>>>(indices, table);
+}
+
+__global__ void halve(const int* values, int* out) {
+  // error: uninitialized
+  *out = *values / 2;
+}
+
+FAULT(one_byte_of_four) {
+  const Unwritten values(mistake, 3);
+  Buffer<int> out(1);
+  halve<<<1, 1>>>(values, out);
+}
+
+__global__ void count(int* counter) {
+  // error: uninitialized
+  atomicAdd(counter, 1);
+}
+
+FAULT(atomic_on_an_uncleared_counter) {
+  const Unwritten counter(mistake);
+  count<<<1, 32>>>(counter);
+}
+
+__global__ void copy(const int* from, int* to) {
+  // warning: uninitialized
+  to[threadIdx.x] = from[threadIdx.x];
+}
+
+FAULT(a_plain_copy_only_warns) {
+  const Unwritten from(mistake);
+  Buffer<int> to(32);
+  copy<<<1, 32>>>(from, to);
+}
+
+__global__ void double_all(int* values) {
+  // error: uninitialized
+  values[threadIdx.x] *= 2;
+}
+
+FAULT(carried_by_a_device_copy) {
+  const Unwritten from(mistake);
+  Buffer<int> to(32);
+  CHECK(cudaMemcpy(to, from, to.bytes(), cudaMemcpyDeviceToDevice));
+  double_all<<<1, 32>>>(to);
+}
+
+__device__ __noinline__ float brighter(float value) { return sqrtf(value) + 1; }
+
+__global__ void take_a_detour(const int* values, float* out) {
+  __shared__ float staged[32];
+  // error: uninitialized "(31"
+  const int value = values[threadIdx.x];
+  staged[threadIdx.x] = value;
+  __syncthreads();
+  const float moved = __shfl_xor_sync(~0u, staged[31 - threadIdx.x], 1);
+  out[threadIdx.x] = brighter(moved);
+}
+
+FAULT(carried_through_shared_memory_a_shuffle_and_a_call) {
+  const Unwritten values(mistake, 31 * sizeof(int));
+  Buffer<float> out(32);
+  take_a_detour<<<1, 32>>>(values, out);
+}
+
+__global__ void sum_with_halo(int* out, bool load_halo) {
+  __shared__ int tile[33];
+  tile[threadIdx.x] = 1;
+  if (load_halo && threadIdx.x == 0) tile[32] = 0;
+  __syncthreads();
+  // error: uninitialized "(31" "element 32" "tile"
+  out[threadIdx.x] = tile[threadIdx.x] + tile[threadIdx.x + 1];
+}
+
+FAULT(shared_halo) {
+  Buffer<int> out(32);
+  sum_with_halo<<<1, 32>>>(out, !mistake);
+}
+
+__global__ void count_per_block(int* out, unsigned blocks_that_clear) {
+  __shared__ int total;
+  if (blockIdx.x < blocks_that_clear) total = 0;
+  // error: uninitialized "block (1" "total"
+  out[blockIdx.x] = total + 1;
+}
+
+FAULT(shared_memory_does_not_outlive_its_block) {
+  Buffer<int> out(2);
+  count_per_block<<<2, 1>>>(out, mistake ? 1 : 2);
+}
+
+__global__ void shared_histogram(int* out, bool clear) {
+  __shared__ int bins[4];
+  if (clear && threadIdx.x < 4) bins[threadIdx.x] = 0;
+  __syncthreads();
+  // error: uninitialized "bins"
+  atomicAdd(&bins[threadIdx.x % 4], 1);
+  __syncthreads();
+  if (threadIdx.x < 4) atomicAdd(&out[threadIdx.x], bins[threadIdx.x]);
+}
+
+FAULT(shared_bins_not_cleared) {
+  Buffer<int> out(4);
+  shared_histogram<<<1, 32>>>(out, !mistake);
+}
+
+__global__ void read_window(int count, int index, int* out) {
+  int window[9];
+  for (int i = 0; i < count; ++i) window[i] = i;
+  // error: uninitialized
+  *out = 2 * window[index];
+}
+
+FAULT(local_array) {
+  Buffer<int> out(1);
+  read_window<<<1, 1>>>(mistake ? 8 : 9, 8, out);
+}
+
+__global__ void sum_row(const float* row, float* out, bool clear) {
+  float sum;
+  if (clear) sum = 0;
+  // error: uninitialized "variable"
+  for (int i = 0; i < 4; ++i) sum += row[i];
+  *out = sum;
+}
+
+FAULT(variable_in_a_register) {
+  Buffer<float> row(4), out(1);
+  sum_row<<<1, 1>>>(row, out, !mistake);
+}
