@@ -215,7 +215,7 @@ CASE(launch_by_function) {
   int* values = device;
   int factor = 3, addend = 4;
   void* arguments[] = {&values, &factor, &addend};
-  CHECK(cudaLaunchKernel(scale_and_add, 1, kCount, arguments));
+  CHECK(cudaLaunchKernel(reinterpret_cast<const void*>(scale_and_add), 1, kCount, arguments));
   const cudaLaunchConfig_t configuration = {1, kCount};
   CHECK(cudaLaunchKernelEx(&configuration, scale_and_add, values, 2, 1));
   device.print_hash("values");
