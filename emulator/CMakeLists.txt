@@ -2,3 +2,29 @@
 set(EMULATOR_NVCC_FLAGS -arch=compute_75 -Xfatbin -compress=false -cudart none -cudadevrt none PARENT_SCOPE)
 
 add_subdirectory(report)
+
+# A folder is one library, made of all its sources. Each may use those before it.
+function(add_emulator_layer name)
+  file(GLOB sources CONFIGURE_DEPENDS "${name}/*.cpp")
+  add_library(emulator_${name} STATIC ${sources})
+  target_link_libraries(emulator_${name} PUBLIC ${ARGN})
+  # Registers are read as several types, and the compiler must neither fuse nor reorder floating-point arithmetic.
+  target_compile_options(emulator_${name} PRIVATE -fno-strict-aliasing -ffp-contract=off -fno-math-errno
+                                                  -fno-trapping-math -fno-semantic-interposition)
+endfunction()
+
+add_emulator_layer(common emulator_report fmt::fmt ${CMAKE_DL_LIBS})
+add_emulator_layer(ptx emulator_common)
+add_emulator_layer(memory emulator_ptx)
+add_emulator_layer(machine emulator_memory)
+add_emulator_layer(ops emulator_machine)
+add_emulator_layer(checks emulator_machine)
+
+find_path(EMULATOR_TOOLKIT_INCLUDE_DIR cuda_runtime_api.h PATHS ${CUDAToolkit_INCLUDE_DIRS} NO_DEFAULT_PATH REQUIRED)
+target_compile_definitions(emulator_common PRIVATE EMULATOR_TOOLKIT_INCLUDE_DIR="${EMULATOR_TOOLKIT_INCLUDE_DIR}"
+                                                   EMULATOR_ADDR2LINE="${CMAKE_ADDR2LINE}")
+foreach(cold_layer common ptx memory)
+  target_compile_options(emulator_${cold_layer} PRIVATE -O1)
+endforeach()
+
+add_subdirectory(runtime)

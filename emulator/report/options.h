@@ -19,6 +19,9 @@ inline constexpr const char* kPtx = "CUDA_EMULATOR_PTX";
 /// How many warp instructions may run without any block finishing, before that counts as an endless loop.
 inline constexpr const char* kMaxSteps = "CUDA_EMULATOR_MAX_STEPS";
 
+/// "1" keeps to plain C++ on a processor that has AVX2. Results are the same either way.
+inline constexpr const char* kPortable = "CUDA_EMULATOR_PORTABLE";
+
 /// The exit status of a process that the emulator stopped, after an `unsupported` or an `endless-loop` finding.
 inline constexpr int kStoppedStatus = 86;
 

@@ -14,7 +14,7 @@ struct Place {
   std::string file;
   int line = 0;
 
-  auto operator<=>(const Place&) const = default;
+  auto operator<=>(const Place&) const = default;  // NOLINT(modernize-use-nullptr): clang-tidy 14 misreads <=>.
 };
 
 enum class Severity { kError, kWarning };

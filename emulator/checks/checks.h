@@ -1,0 +1,23 @@
+// The observers that watch one launch.
+#pragma once
+
+#include <memory>
+
+#include "emulator/checks/ledger.h"
+#include "emulator/machine/observer.h"
+
+namespace emu {
+
+/// Puts the interpreter's faults into words: bad addresses, failed assertions, deadlocks, endless loops.
+std::unique_ptr<Observer> make_fault_reporter(const Ledger& ledger);
+
+/// Finds threads that wait at different barriers, or leave while others still wait.
+std::unique_ptr<Observer> make_barrier_checker();
+
+/// Follows values that were never set, and reports those that come to matter.
+std::unique_ptr<Observer> make_definedness_checker();
+
+/// Finds accesses to shared and global memory that nothing puts in order.
+std::unique_ptr<Observer> make_race_checker(const Grid& grid);
+
+}  // namespace emu

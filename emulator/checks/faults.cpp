@@ -1,0 +1,230 @@
+#include <fmt/format.h>
+
+#include <cstring>
+
+#include "emulator/checks/checks.h"
+#include "emulator/checks/phrases.h"
+#include "emulator/common/findings.h"
+#include "emulator/common/limits.h"
+#include "emulator/common/settings.h"
+
+namespace emu {
+namespace {
+
+/// Linux maps nothing this low, so such an address is a null pointer plus an index.
+constexpr uint64_t kNearNull = uint64_t{4} << 20;
+
+/// Explains one fault.
+class Explainer {
+ public:
+  Explainer(const Fault& fault, const Ledger& ledger)
+      : fault_(fault), ledger_(ledger), grid_(*fault.warp.block->grid), line_(user_line(fault)) {}
+
+  static LineId user_line(const Fault& fault) {
+    const LineId line = fault.warp.line(fault.instruction);
+    return line != kNoLine ? line : fault.warp.block->grid->launched_at.line();
+  }
+
+  std::string_view kind() const {
+    switch (fault_.kind) {
+      case Fault::kBadAddress: break;
+      case Fault::kMisaligned: return "misaligned";
+      case Fault::kBadTexture:
+      case Fault::kBadCall:
+      case Fault::kBadFree: return "bad-call";
+      case Fault::kAssertion:
+      case Fault::kTrap: return "assert";
+      case Fault::kDeadlock: return "barrier-divergence";
+      case Fault::kEndless: return "endless-loop";
+      default: return "out-of-bounds";
+    }
+    if (window::holds(window::kShared, fault_.address)) return "shared-out-of-bounds";
+    if (fault_.region != nullptr) return fault_.region->freed ? "use-after-free" : "out-of-bounds";
+    return fault_.address < kNearNull ? "out-of-bounds" : "host-pointer";
+  }
+
+  Explanation explain() const {
+    switch (fault_.kind) {
+      case Fault::kBadAddress: return bad_address();
+      case Fault::kMisaligned:
+        return {fmt::format("{} {} {} bytes at byte {} of {}, an address that is no multiple of {}.", who(), verb(),
+                            fault_.bytes, offset(), name(), fault_.bytes),
+                "A GPU needs each value aligned to its size. Look at the cast that made this pointer, and at the "
+                "offset added before it."};
+      case Fault::kReadOnly:
+        return {fmt::format("{} wrote to {}, which kernels can only read.", who(), name()),
+                "Set constant memory from the host, with cudaMemcpyToSymbol."};
+      case Fault::kBadTexture:
+        return {fmt::format("{} used a texture or surface object that does not exist (its value is {}).", who(),
+                            fault_.address),
+                "Check what cudaCreateTextureObject returned, and destroy the object only after the kernel has run."};
+      case Fault::kOffSurface:
+        return {fmt::format("{} {} outside the surface on {}.", who(), verb(), name()),
+                "Guard the edges, and remember that a surface's x is in bytes."};
+      case Fault::kBadCall:
+        return {fmt::format("{} called through a pointer to no device function of that type.", who()),
+                "The address of a function, and so any object with virtual functions, must be made on the device to be "
+                "used there."};
+      case Fault::kBadFree:
+        return {fmt::format("{} freed memory that is free already, or that no kernel's malloc or new returned.", who()),
+                "Memory from cudaMalloc is freed on the host, with cudaFree."};
+      case Fault::kStackOverflow:
+        return {fmt::format("{} ran out of stack, {} calls deep.", who(), fault_.warp.frame->depth),
+                "Does the recursion reach its base case for every argument?"};
+      case Fault::kAssertion: return {fmt::format("{} failed the assertion `{}`.", who(), fault_.detail), ""};
+      case Fault::kTrap: return {fmt::format("{} stopped the kernel with a trap.", who()), ""};
+      case Fault::kDeadlock: return deadlock();
+      default:
+        return {fmt::format("{} is still looping here after {} instructions in which no block of {} has finished.",
+                            who(), settings().max_steps, grid_.kernel.name),
+                "Does the loop's variable change, and can its type hold the value that ends the loop? If it waits for "
+                "another thread, does that one ever get to run?"};
+    }
+  }
+
+ private:
+  std::string who() const { return capitalised(thread_phrase(fault_.warp, first_lane(fault_.mask))); }
+  std::string name() const { return region_name(*fault_.region, line_); }
+  int64_t offset() const { return static_cast<int64_t>(fault_.address - fault_.region->address); }
+
+  const char* verb() const {
+    const Flow flow = fault_.instruction.flow;
+    return flow == Flow::kStores ? "wrote" : (flow == Flow::kUpdates ? "updated" : "read");
+  }
+
+  Explanation bad_address() const {
+    const Region* region = fault_.region;
+    if (window::holds(window::kShared, fault_.address) && region == nullptr) {
+      return {fmt::format("{} {} shared memory far outside every shared array.", who(), verb()),
+              "Print the index: is it the one within the block?"};
+    }
+    if (region == nullptr) return fault_.address < kNearNull ? null_pointer() : host_pointer();
+    if (region->freed) {
+      const LineId freed = region->freed_at.line();
+      return {fmt::format("{} {} {} after it was freed{}.", who(), verb(), name(),
+                          freed == kNoLine ? "" : " at " + line_phrase(freed, line_)),
+              "Free a buffer only after its last use. A copy of the pointer, or of a struct that holds it, still "
+              "points to the freed memory.",
+              freed};
+    }
+    if (region->kind == RegionKind::kLocal) {
+      return {fmt::format("{} {} outside its local arrays.", who(), verb()),
+              "Compare the index with the length of the array."};
+    }
+    const Element element = element_at(*region, offset(), fault_.bytes, line_);
+    return {fmt::format("{} {} {}, which has {}.", who(), verb(), element.phrase, element.count),
+            index_advice(element)};
+  }
+
+  std::string index_advice(const Element& element) const {
+    constexpr int64_t kWrapped = (int64_t{1} << 32) - (int64_t{1} << 24);
+    if (element.index < 0) return "The index is negative. What should a thread at the left or top edge do?";
+    if (element.index >= kWrapped && element.index < int64_t{1} << 32) {
+      return fmt::format(
+          "That is {} in unsigned arithmetic, which threadIdx and blockIdx use. What should a thread at the left or "
+          "top edge do?",
+          element.index - (int64_t{1} << 32));
+    }
+    if (fault_.region->address == window::kShared + window::shared_address(kDynamicSharedSlot)) {
+      return fmt::format(
+          "The launch asked for {} bytes of dynamic shared memory. That is the third value in <<<...>>>, in bytes.",
+          grid_.dynamic_shared_bytes);
+    }
+    if (fault_.region->kind == RegionKind::kShared) {
+      return fmt::format("The block has {} threads. Is the array large enough for every index that they compute?",
+                         extent_phrase({grid_.block_size[0], grid_.block_size[1], grid_.block_size[2]}));
+    }
+    const uint64_t threads = grid_.blocks() * grid_.threads_per_block();
+    if (fault_.region->is_read_only() || threads <= static_cast<uint64_t>(element.count)) {
+      return "Work the index out by hand for this thread. If it is right, was the buffer's size given in bytes?";
+    }
+    if (threads >= 2 * static_cast<uint64_t>(element.count) && threads < 2 * fault_.region->size &&
+        grid_.blocks() > 2) {
+      return fmt::format(
+          "The buffer has {} bytes. Was its size given in elements, where cudaMalloc wants bytes? If not, guard the "
+          "index.",
+          fault_.region->size);
+    }
+    std::array<uint64_t, 3> covered{};
+    for (size_t axis = 0; axis < covered.size(); ++axis)
+      covered[axis] = uint64_t{grid_.size[axis]} * grid_.block_size[axis];
+    return fmt::format("The grid covers {} threads, more than there are elements. What should the extra ones do?",
+                       extent_phrase(covered));
+  }
+
+  Explanation null_pointer() const {
+    return {fmt::format("{} {} through a null pointer (address {:#x}).", who(), verb(), fault_.address),
+            "Was the pointer ever set by cudaMalloc, and did that call succeed?"};
+  }
+
+  /// The position of the kernel's parameter that the faulting address was most likely computed from, or 0.
+  size_t guilty_parameter() const {
+    size_t best = 0;
+    uint64_t least = limit::kDeviceBytes;
+    for (size_t i = 0; i < grid_.kernel.parameter_offsets.size(); ++i) {
+      uint64_t pointer = 0;
+      if (grid_.kernel.function->syntax->parameters[i].bytes != sizeof pointer) continue;
+      std::memcpy(&pointer, grid_.parameters.data + grid_.kernel.parameter_offsets[i], sizeof pointer);
+      if (fault_.address - pointer >= least) continue;
+      least = fault_.address - pointer;
+      best = i + 1;
+    }
+    return best;
+  }
+
+  Explanation host_pointer() const {
+    const NamedBuffer* named = ledger_.buffer_at(fault_.address);
+    const LineId launch = grid_.launched_at.line();
+    const size_t parameter = guilty_parameter();
+    const std::string what = named != nullptr ? named->use.name + ", which is in the host's memory"
+                                              : "through a pointer that is not to device memory";
+    if (parameter == 0) {
+      return {fmt::format("{} {} {}.", who(), verb(), what),
+              "A kernel cannot follow a host pointer. Copying a struct to the device copies the pointers in it, and "
+              "not what they point to: each needs its own cudaMalloc and cudaMemcpy.",
+              launch};
+    }
+    return {fmt::format("{} {} {}. It is argument {} of the launch at {}.", who(), verb(), what, parameter,
+                        line_phrase(launch, line_)),
+            "A kernel cannot follow a host pointer. Pass the pointer that cudaMalloc returned, after copying the data "
+            "there.",
+            launch};
+  }
+
+  Explanation deadlock() const {
+    if (fault_.instruction.control != Control::kCollective) {
+      return {fmt::format("{} waits at a barrier that too few threads will ever reach.", who()),
+              "Every thread that a barrier counts must come to that same barrier."};
+    }
+    return {fmt::format("{} waits for the lanes in its mask, {:#010x}, but some of them never come here.", who(),
+                        fault_.warp.get(fault_.instruction.in.back(), first_lane(fault_.mask))),
+            "Each lane named in the mask of a shuffle, vote or __syncwarp must make the same call with the same mask. "
+            "Move it out of the branch, or name only the lanes that take the branch."};
+  }
+
+  const Fault& fault_;
+  const Ledger& ledger_;
+  const Grid& grid_;
+  LineId line_;
+};
+
+class FaultReporter : public Observer {
+ public:
+  explicit FaultReporter(const Ledger& ledger) : ledger_(ledger) {}
+
+  void fault(const Fault& fault) override {
+    const Explainer explainer(fault, ledger_);
+    report(
+        explainer.kind(), Severity::kError, Explainer::user_line(fault), [&] { return explainer.explain(); },
+        std::popcount(fault.mask));
+  }
+
+ private:
+  const Ledger& ledger_;
+};
+
+}  // namespace
+
+std::unique_ptr<Observer> make_fault_reporter(const Ledger& ledger) { return std::make_unique<FaultReporter>(ledger); }
+
+}  // namespace emu

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <map>
+#include <set>
+#include <vector>
+
+#include "emulator/memory/region.h"
+#include "emulator/report/report.h"
+
+namespace emu {
+
+struct NamedBuffer {
+  uint64_t address = 0;
+  const Region* region = nullptr;  ///< Null for the host's own memory.
+  bool is_output = false;
+  BufferUse use;
+
+  bool contains(uint64_t byte) const { return byte - address < use.bytes; }
+};
+
+/// Keeps the books of the buffers that the program has named: whether kernels read the inputs and wrote the outputs,
+/// directly or by way of copies. Where the trail passes through the host, the doubt goes in the program's favour.
+class Ledger {
+ public:
+  /// One end of a copy.
+  struct End {
+    uint64_t address = 0;
+    const Region* region = nullptr;
+    const uint8_t* data = nullptr;
+  };
+
+  void add(NamedBuffer buffer) { buffers_.push_back(std::move(buffer)); }
+  const NamedBuffer* buffer_at(uint64_t address) const;
+  const std::vector<NamedBuffer>& buffers() const { return buffers_; }
+
+  /// `row_bytes` of the `bytes` are contiguous.
+  void copied(const End& to, const End& from, size_t row_bytes, size_t bytes);
+
+  /// A launch is about to touch this region for the first time.
+  void about_to_use(const Region& region);
+  void used(const Region& region, uint64_t loaded_bytes, uint64_t stored_bytes);
+
+ private:
+  struct Provenance {
+    std::set<size_t> copy_of;  ///< Indices of inputs.
+    bool written_by_kernel = false;
+  };
+
+  void match_by_content(const uint8_t* data, size_t bytes, Provenance& provenance) const;
+  void credit_host_outputs(uint64_t bytes);
+
+  std::vector<NamedBuffer> buffers_;
+  std::map<uint64_t, Provenance> regions_;  ///< By address.
+};
+
+}  // namespace emu

@@ -1,0 +1,114 @@
+#include "emulator/checks/ordering.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace emu {
+namespace {
+
+/// Coarse enough that a flag may be written and read with different widths.
+uintptr_t location_of(const Access& access, unsigned lane) {
+  return reinterpret_cast<uintptr_t>(access.region->data + access.offsets[lane]) / 16;
+}
+
+}  // namespace
+
+uint32_t Ordering::tick(BlockState& block) {
+  if (std::exchange(block.accessed_since_tick, false) && block.clock < Stamp::kLastClock) ++block.clock;
+  return block.clock;
+}
+
+void Ordering::block_starts(const Block& block) {
+  if (block.seat >= seats_.size()) seats_.resize(block.seat + 1);
+  BlockState& state = state_of(block);
+  state = {.first_thread = static_cast<uint32_t>(block.index * threads_per_block_), .warps = std::move(state.warps)};
+  state.warps.assign(block.warps.size(), {});
+}
+
+void Ordering::barrier_opens(const Block& block) {
+  BlockState& state = state_of(block);
+  state.last_barrier = tick(state);
+  if (publication_count_ == 0) return;
+  const size_t seen = std::ranges::max(state.warps, {}, &WarpState::publications_seen).publications_seen;
+  for (WarpState& warp : state.warps) warp.publications_seen = seen;
+}
+
+void Ordering::lanes_meet(const Warp& warp, Mask mask) {
+  BlockState& block = state_of(*warp.block);
+  WarpState& state = block.warps[warp.index];
+  const uint32_t now = tick(block);
+  if ((warp.live & ~mask) == 0) {
+    state.all_met = now;
+    return;
+  }
+  // Each of them now knows what any of them knew.
+  state.pairs_met.resize(kWarpSize);
+  Lanes<uint32_t> known{};
+  for_each_lane(mask, [&](unsigned lane) {
+    for (unsigned other = 0; other < kWarpSize; ++other)
+      known[other] = std::max(known[other], state.pairs_met[lane][other]);
+    known[lane] = now;
+  });
+  for_each_lane(mask, [&](unsigned lane) { state.pairs_met[lane] = known; });
+}
+
+void Ordering::fence(const Warp& warp, FenceScope scope) {
+  BlockState& block = state_of(*warp.block);
+  block.warps[warp.index].fenced = tick(block);
+  block.has_fenced = true;
+  block.has_fenced_for_device |= scope == FenceScope::kDevice;
+}
+
+void Ordering::acquire(const Access& access) {
+  if (released_.empty()) return;
+  size_t& seen = state_of(*access.warp.block).warps[access.warp.index].publications_seen;
+  for_each_lane(access.mask, [&](unsigned lane) {
+    if (const auto found = released_.find(location_of(access, lane)); found != released_.end())
+      seen = std::max(seen, found->second);
+  });
+}
+
+void Ordering::release(const Access& access) {
+  const BlockState& block = state_of(*access.warp.block);
+  if (!block.has_fenced) return;
+  const Publication fresh{publication_count_ + 1, access.warp.index, block.warps[access.warp.index].fenced,
+                          block.last_barrier, block.has_fenced_for_device};
+  std::vector<Publication>& earlier = publications_[access.warp.block->index];
+  if (earlier.empty() || earlier.back().warp != fresh.warp || earlier.back().fenced != fresh.fenced ||
+      earlier.back().last_barrier != fresh.last_barrier || earlier.back().for_device != fresh.for_device) {
+    earlier.push_back(fresh);
+    ++publication_count_;
+  }
+  for_each_lane(access.mask, [&](unsigned lane) { released_[location_of(access, lane)] = publication_count_; });
+}
+
+bool Ordering::precedes(Stamp earlier, const Warp& warp, unsigned lane) const {
+  const BlockState& block = seats_[warp.block->seat];
+  // Once a block's clock has run out, nothing more can be said about it.
+  if (earlier.clock() == Stamp::kLastClock) return true;
+  const uint32_t thread = earlier.thread() - block.first_thread;
+  if (thread < threads_per_block_) {
+    if (thread == warp.thread(lane) || earlier.clock() < block.last_barrier) return true;
+    const WarpState& state = block.warps[warp.index];
+    if (thread / kWarpSize == warp.index &&
+        (earlier.clock() < state.all_met ||
+         (!state.pairs_met.empty() && earlier.clock() < state.pairs_met[lane][thread % kWarpSize]))) {
+      return true;
+    }
+  }
+  return is_published(earlier, warp);
+}
+
+bool Ordering::is_published(Stamp earlier, const Warp& warp) const {
+  const size_t seen = seats_[warp.block->seat].warps[warp.index].publications_seen;
+  const uint64_t block = earlier.thread() / threads_per_block_;
+  const auto found = seen == 0 ? publications_.end() : publications_.find(block);
+  if (found == publications_.end()) return false;
+  return std::any_of(found->second.rbegin(), found->second.rend(), [&](const Publication& publication) {
+    if (publication.number > seen || (!publication.for_device && block != warp.block->index)) return false;
+    const bool same_warp = earlier.thread() % threads_per_block_ / kWarpSize == publication.warp;
+    return earlier.clock() < publication.last_barrier || (same_warp && earlier.clock() < publication.fenced);
+  });
+}
+
+}  // namespace emu

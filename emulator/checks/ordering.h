@@ -1,0 +1,93 @@
+// Which accesses of one launch happen before which.
+#pragma once
+
+#include <unordered_map>
+#include <vector>
+
+#include "emulator/machine/observer.h"
+
+namespace emu {
+
+/// Who made an access, when and where, in one word. Zero is no access.
+class Stamp {
+ public:
+  enum Strength : uint8_t { kPlain = 1, kVolatileShared, kStrong };
+  static constexpr uint32_t kLastClock = (1U << 20) - 1;
+
+  Stamp() = default;
+  Stamp(uint32_t thread, uint32_t clock, LineId line, Strength strength)
+      : bits_(uint64_t{thread} << 36 | uint64_t{clock} << 16 | (line < 1U << 14 ? line : kNoLine) << 2 | strength) {}
+
+  Stamp for_lane(unsigned lane) const { return Stamp(bits_ + (uint64_t{lane} << 36)); }
+
+  bool empty() const { return bits_ == 0; }
+  /// Counted through the whole grid.
+  uint32_t thread() const { return static_cast<uint32_t>(bits_ >> 36); }
+  /// Of the thread's block.
+  uint32_t clock() const { return bits_ >> 16 & kLastClock; }
+  LineId line() const { return bits_ >> 2 & ((1U << 14) - 1); }
+  Strength strength() const { return static_cast<Strength>(bits_ & 3); }
+
+ private:
+  explicit Stamp(uint64_t bits) : bits_(bits) {}
+
+  uint64_t bits_ = 0;
+};
+
+/// Each block has a clock that advances when its threads synchronise. Barriers and meetings within a warp are
+/// followed exactly. Fences are followed generously, since a false alarm is worse than a miss: a strong write after a
+/// fence publishes what its warp did before the fence and its block before the last barrier, and whoever reads that
+/// location strongly sees everything that had been published by then, through any location.
+class Ordering {
+ public:
+  struct WarpState {
+    uint32_t all_met = 0;                    ///< The clock when all live lanes last met.
+    std::vector<Lanes<uint32_t>> pairs_met;  ///< Likewise for each pair, once only some have met.
+    uint32_t fenced = 0;
+    size_t publications_seen = 0;
+  };
+
+  struct BlockState {
+    uint32_t first_thread = 0;
+    uint32_t clock = 0;
+    uint32_t last_barrier = 0;
+    bool accessed_since_tick = false;
+    bool has_fenced = false;
+    bool has_fenced_for_device = false;
+    std::vector<WarpState> warps;
+  };
+
+  explicit Ordering(unsigned threads_per_block) : threads_per_block_(threads_per_block) {}
+
+  BlockState& state_of(const Block& block) { return seats_[block.seat]; }
+
+  void block_starts(const Block& block);
+  void barrier_opens(const Block& block);
+  void lanes_meet(const Warp& warp, Mask mask);
+  void fence(const Warp& warp, FenceScope scope);
+  void acquire(const Access& access);
+  void release(const Access& access);
+
+  /// Whether `earlier` happens before what this lane does now.
+  bool precedes(Stamp earlier, const Warp& warp, unsigned lane) const;
+
+ private:
+  struct Publication {
+    size_t number = 0;
+    unsigned warp = 0;
+    uint32_t fenced = 0;
+    uint32_t last_barrier = 0;
+    bool for_device = false;
+  };
+
+  static uint32_t tick(BlockState& block);
+  bool is_published(Stamp earlier, const Warp& warp) const;
+
+  unsigned threads_per_block_;
+  std::vector<BlockState> seats_;
+  size_t publication_count_ = 0;
+  std::unordered_map<uint64_t, std::vector<Publication>> publications_;  ///< By block.
+  std::unordered_map<uintptr_t, size_t> released_;  ///< By location: the count at its last release.
+};
+
+}  // namespace emu

@@ -1,0 +1,238 @@
+#include <fmt/format.h>
+
+#include <bitset>
+#include <cstring>
+#include <unordered_map>
+
+#include "emulator/checks/checks.h"
+#include "emulator/checks/history.h"
+#include "emulator/checks/phrases.h"
+#include "emulator/common/findings.h"
+#include "emulator/common/limits.h"
+
+namespace emu {
+namespace {
+
+using Row = History::Row;
+
+/// One lane's access to one cell.
+struct Visit {
+  const Access& access;
+  unsigned lane;
+  Stamp stamp;
+  History::Page& page;
+  size_t cell;
+  uint32_t offset;  ///< Of the cell, in the region.
+};
+
+/// The bytes that a lane stores, at their offsets within the access.
+std::array<uint8_t, 32> stored_bytes(const Access& access, unsigned lane) {
+  std::array<uint8_t, 32> bytes{};
+  const unsigned width = access.instruction.memory.type.bytes();
+  for (size_t i = 0; i < access.instruction.memory.components; ++i) {
+    const uint64_t value = access.warp.get(access.instruction.in[i + 1], lane);
+    std::memcpy(&bytes[i * width], &value, width);
+  }
+  return bytes;
+}
+
+bool stores_the_same_value(const Visit& visit) {
+  const Access& access = visit.access;
+  if (access.instruction.flow != Flow::kStores) return false;
+  const size_t within = visit.offset - access.offsets[visit.lane];
+  const size_t bytes = size_t{1} << visit.page.cell_bits;
+  const auto mine = stored_bytes(access, visit.lane);
+  // The lanes before this one have been checked, but have not stored yet.
+  for (unsigned lane = visit.lane; lane-- > 0;) {
+    if (has_lane(access.mask, lane) && access.offsets[lane] == access.offsets[visit.lane]) {
+      return std::memcmp(&mine[within], &stored_bytes(access, lane)[within], bytes) == 0;
+    }
+  }
+  return std::memcmp(&mine[within], access.region->data + visit.offset, bytes) == 0;
+}
+
+const char* advice_for(const Visit& visit, Stamp earlier, Row row) {
+  const Warp& warp = visit.access.warp;
+  const unsigned threads = warp.block->grid->threads_per_block();
+  const bool both_write = visit.access.writes() && row != History::kRead && row != History::kOtherRead;
+  const bool updates = earlier.line() == visit.stamp.line() && !visit.page.get(History::kRead, visit.cell).empty();
+  if (both_write && !updates && earlier.line() == visit.stamp.line()) {
+    return "They write different values, and either may win. Should each thread have an index of its own? If they must "
+           "share the place, use an atomic.";
+  }
+  if (earlier.thread() / threads != warp.block->index) {
+    return "Blocks run in any order, and __syncthreads() does not reach across them. Use an atomic such as atomicAdd, "
+           "write to a second buffer, or split the work into two launches.";
+  }
+  if (earlier.strength() == Stamp::kVolatileShared && earlier.thread() % threads / kWarpSize == warp.index) {
+    return "Since Volta the threads of a warp need not run in step, so volatile is not enough. Put __syncwarp() "
+           "between the read and the write, or use a shuffle.";
+  }
+  if (updates)
+    return "If threads add to one place, use an atomic such as atomicAdd. If each uses a neighbour's value, read it "
+           "into a variable, __syncthreads(), and only then write.";
+  return "Put a __syncthreads() between the two, where every thread of the block reaches it.";
+}
+
+void report_race(const Visit& visit, Stamp earlier, Row row) {
+  const Access& access = visit.access;
+  const Grid& grid = *access.warp.block->grid;
+  const LineId own = access.warp.line(access.instruction);
+  const LineId line = own != kNoLine ? own : grid.launched_at.line();
+  report(access.region->is_global() ? "global-race" : "shared-race", Severity::kError, line, [&]() -> Explanation {
+    const unsigned threads = grid.threads_per_block();
+    const bool same_line = earlier.line() == own;
+    return {fmt::format("{} {} {}, and {} {} it {}, with nothing to put the two in order.",
+                        capitalised(thread_phrase(access.warp, visit.lane)), access.writes() ? "writes" : "reads",
+                        element_at(*access.region, access.offsets[visit.lane], access.bytes, line).phrase,
+                        thread_phrase(grid, earlier.thread() / threads, earlier.thread() % threads),
+                        row == History::kRead || row == History::kOtherRead ? "reads" : "writes",
+                        same_line ? "on the same line" : "at " + line_phrase(earlier.line(), line)),
+            advice_for(visit, earlier, row), earlier.line()};
+  });
+}
+
+class RaceChecker : public Observer {
+ public:
+  explicit RaceChecker(const Grid& grid)
+      : threads_(grid.threads_per_block()), kernel_has_fence_(grid.kernel.has_fence), ordering_(threads_) {}
+
+  void block_starts(Block& block) override { ordering_.block_starts(block); }
+  void barrier_opens(const Block& block, bool /*whole_block*/) override { ordering_.barrier_opens(block); }
+  void lanes_meet(const Warp& warp, Mask mask) override { ordering_.lanes_meet(warp, mask); }
+  void fence(const Warp& warp, FenceScope scope) override { ordering_.fence(warp, scope); }
+
+  void access(const Access& access) override {
+    const Region& region = *access.region;
+    if (!region.is_global() && region.kind != RegionKind::kShared) return;
+    const Stamp::Strength strength = strength_of(access);
+    if (strength == Stamp::kStrong && access.reads()) ordering_.acquire(access);
+
+    block_ = &ordering_.state_of(*access.warp.block);
+    block_->accessed_since_tick = true;
+    history_ = &histories_.try_emplace(&region, region.size, history_bytes_).first->second;
+    const Stamp stamp(block_->first_thread + access.warp.thread(0), block_->clock, access.warp.line(access.instruction),
+                      strength);
+    if (access.writes()) {
+      for_each_cell(access, stamp, [this](const Visit& visit) { write(visit); });
+    } else {
+      for_each_cell(access, stamp, [this](const Visit& visit) { read(visit); });
+    }
+    if (strength == Stamp::kStrong && access.writes()) ordering_.release(access);
+  }
+
+ private:
+  /// The threads of one block that have written the same value to a cell since the last barrier.
+  struct Agreement {
+    std::pair<uint32_t, uint32_t> since;
+    std::bitset<limit::kThreadsPerBlock> writers;
+  };
+
+  /// Without a fence in the kernel, volatile shared memory is the old warp-synchronous style, which is a race.
+  Stamp::Strength strength_of(const Access& access) const {
+    const MemoryForm& form = access.instruction.memory;
+    if (form.is_volatile && !access.region->is_global() && !kernel_has_fence_) return Stamp::kVolatileShared;
+    return form.is_atomic || form.is_volatile ? Stamp::kStrong : Stamp::kPlain;
+  }
+
+  template <class Check>
+  void for_each_cell(const Access& access, Stamp stamp, const Check& check) {
+    const unsigned access_bits = std::countr_zero(access.bytes);
+    for_each_lane(access.mask, [&](unsigned lane) {
+      const uint32_t start = access.offsets[lane];
+      History::Page& page = history_->page(start, access_bits);
+      for (uint32_t offset = start; offset < start + access.bytes; offset += 1U << page.cell_bits) {
+        check({access, lane, stamp.for_lane(lane), page, (offset & ((1U << History::kPageBits) - 1)) >> page.cell_bits,
+               offset});
+      }
+    });
+  }
+
+  /// The common cases of Ordering::precedes. Shared memory's stamps from the seat's last block mean nothing.
+  bool is_plainly_past(const Visit& visit, Stamp earlier) const {
+    if (earlier.empty() || earlier.thread() == visit.stamp.thread()) return true;
+    if (earlier.thread() - block_->first_thread < threads_) return earlier.clock() < block_->last_barrier;
+    return visit.access.region->kind == RegionKind::kShared;
+  }
+
+  bool conflicts(const Visit& visit, Stamp earlier) const {
+    if (is_plainly_past(visit, earlier)) return false;
+    const auto [weaker, stronger] = std::minmax({earlier.strength(), visit.stamp.strength()});
+    if (stronger == Stamp::kStrong && weaker != Stamp::kPlain) return false;
+    return !ordering_.precedes(earlier, visit.access.warp, visit.lane);
+  }
+
+  void check(const Visit& visit, Row row) const {
+    if (const Stamp earlier = visit.page.get(row, visit.cell); conflicts(visit, earlier))
+      report_race(visit, earlier, row);
+  }
+
+  void remember(const Visit& visit, Row row) {
+    Stamp& first = history_->at(visit.page, row, visit.cell);
+    (is_plainly_past(visit, first) ? first : history_->at(visit.page, static_cast<Row>(row + 1), visit.cell)) =
+        visit.stamp;
+  }
+
+  Agreement& agreement_on(const Visit& visit) {
+    Agreement& agreement = agreements_[visit.access.region->data + visit.offset];
+    const std::pair now(block_->first_thread, block_->last_barrier);
+    if (agreement.since != now) agreement = {now, {}};
+    return agreement;
+  }
+
+  void read(const Visit& visit) {
+    const Stamp written = visit.page.get(History::kWrite, visit.cell);
+    // A thread that wrote the same value as the others reads that value, whoever comes first.
+    if (conflicts(visit, written) &&
+        (agreements_.empty() || !agreement_on(visit).writers[visit.access.warp.thread(visit.lane)])) {
+      report_race(visit, written, History::kWrite);
+    }
+    if (!visit.page.rows[History::kStrongWrite].empty()) {
+      check(visit, History::kStrongWrite);
+      check(visit, History::kOtherStrongWrite);
+    }
+    remember(visit, History::kRead);
+  }
+
+  void write(const Visit& visit) {
+    bool agrees = false;
+    for (const Row row : {History::kWrite, History::kStrongWrite, History::kOtherStrongWrite}) {
+      const Stamp earlier = visit.page.get(row, visit.cell);
+      if (!conflicts(visit, earlier)) continue;
+      agrees = stores_the_same_value(visit);
+      if (!agrees) {
+        report_race(visit, earlier, row);
+      } else if (visit.access.region->kind == RegionKind::kShared) {
+        agreement_on(visit)
+            .writers.set(earlier.thread() - block_->first_thread)
+            .set(visit.access.warp.thread(visit.lane));
+      }
+    }
+    // Any read has been checked against the write that this one agrees with.
+    if (!agrees && !visit.page.rows[History::kRead].empty()) {
+      check(visit, History::kRead);
+      check(visit, History::kOtherRead);
+    }
+    if (visit.stamp.strength() == Stamp::kStrong) {
+      remember(visit, History::kStrongWrite);
+    } else {
+      history_->at(visit.page, History::kWrite, visit.cell) = visit.stamp;
+    }
+  }
+
+  unsigned threads_;
+  bool kernel_has_fence_;
+  Ordering ordering_;
+  size_t history_bytes_ = 0;
+  std::unordered_map<const Region*, History> histories_;
+  std::unordered_map<const uint8_t*, Agreement> agreements_;
+  // Those of the access that is being checked.
+  Ordering::BlockState* block_ = nullptr;
+  History* history_ = nullptr;
+};
+
+}  // namespace
+
+std::unique_ptr<Observer> make_race_checker(const Grid& grid) { return std::make_unique<RaceChecker>(grid); }
+
+}  // namespace emu

@@ -1,0 +1,92 @@
+#include "emulator/checks/taint.h"
+
+#include <algorithm>
+
+namespace emu {
+namespace {
+
+/// Runs an instruction that only routes bits twice, with its undefined input bits all clear and all set. The output
+/// bits that differ are the undefined ones. That is exact for moves, shifts, masks and selections alike.
+Lanes<uint64_t> routed_bits(const Warp& warp, const Instruction& instruction, Mask mask, const FrameTaints& taints) {
+  // Each operand gets two slots, enough for either width.
+  std::array<Slot, 2 * (std::tuple_size_v<Inputs> + 1)> slots{};
+  Warp scratch;
+  scratch.banks[static_cast<size_t>(Bank::kFrame)] = slots.data();
+  Instruction trial = instruction;
+  trial.out[0] = {0, Bank::kFrame, trial.out[0].wide};
+  Lanes<uint64_t> differences{};
+  for (const bool set : {false, true}) {
+    for (uint32_t i = 0; i < trial.in.size(); ++i) {
+      trial.in[i] = {2 * (i + 1), Bank::kFrame, trial.in[i].wide};
+      for_each_lane(mask, [&](unsigned lane) {
+        const uint64_t value = warp.get(instruction.in[i], lane);
+        const uint64_t undefined = taints.get(instruction.in[i], lane).bits;
+        scratch.set(trial.in[i], lane, set ? value | undefined : value & ~undefined);
+      });
+    }
+    trial.run(scratch, trial, mask);
+    for_each_lane(mask, [&](unsigned lane) { differences[lane] ^= scratch.get(trial.out[0], lane); });
+  }
+  return differences;
+}
+
+bool is_from_local_memory(const Origin& origin) {
+  return origin.region != nullptr && origin.region->kind == RegionKind::kLocal;
+}
+
+}  // namespace
+
+void FrameTaints::reset(Frame& frame) {
+  frame_ = &frame;
+  masks_.clear();
+  tainted_slots_ = 0;
+}
+
+Taint FrameTaints::get(Operand operand, unsigned lane) const {
+  return has_lane(lanes(operand), lane) ? taints_.at(operand.slot)[lane] : Taint{};
+}
+
+void FrameTaints::set(Operand operand, unsigned lane, const Taint& taint) {
+  if (taint.bits == 0) {
+    clear(operand, 1U << lane);
+    return;
+  }
+  if (masks_.empty()) masks_.resize(frame_->code->frame_slots);
+  if (masks_[operand.slot] == 0 && tainted_slots_++ == 0) ++frame_->tracers;
+  masks_[operand.slot] |= 1U << lane;
+  taints_[operand.slot][lane] = taint;
+}
+
+void FrameTaints::clear(Operand operand, Mask mask) {
+  if ((lanes(operand) & mask) == 0) return;
+  masks_[operand.slot] &= ~mask;
+  if (masks_[operand.slot] == 0 && --tainted_slots_ == 0) --frame_->tracers;
+}
+
+void propagate(const Warp& warp, const Instruction& instruction, Mask mask, FrameTaints& taints) {
+  Mask tainted = 0;
+  Mask mixed = 0;  // Lanes where an undefined bit may affect every bit of the result.
+  for (size_t i = 0; i < instruction.in.size(); ++i) {
+    tainted |= taints.lanes(instruction.in[i]) & mask;
+    if (i >= instruction.data_inputs) mixed |= taints.lanes(instruction.in[i]) & mask;
+  }
+  const Mask routed = tainted & ~mixed;
+  const Lanes<uint64_t> bits = routed != 0 ? routed_bits(warp, instruction, routed, taints) : Lanes<uint64_t>{};
+  for_each_lane(tainted, [&](unsigned lane) {
+    const auto source =
+        std::ranges::find_if(instruction.in, [&](Operand in) { return has_lane(taints.lanes(in), lane); });
+    Taint taint = taints.get(*source, lane);
+    taint.bits = has_lane(mixed, lane) ? ~uint64_t{0} : bits[lane];
+    // Masking a fresh local is how a bit-field gets its value, and the bits beside it are only padding.
+    taint.computed |=
+        has_lane(mixed, lane) || (instruction.flow == Flow::kMasks && !is_from_local_memory(taint.origin));
+    if (taint.origin.line == kNoLine && taint.computed) {
+      taint.origin.line = warp.line(instruction);
+      if (warp.in_library(instruction)) taint.bits = 0;
+    }
+    for (const Operand out : instruction.out) taints.set(out, lane, taint);
+  });
+  for (const Operand out : instruction.out) taints.clear(out, mask & ~tainted);
+}
+
+}  // namespace emu

@@ -1,0 +1,129 @@
+#include "emulator/checks/timeline.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "emulator/checks/phrases.h"
+#include "emulator/common/findings.h"
+#include "emulator/common/settings.h"
+
+namespace emu {
+namespace {
+
+/// Older operations are taken to have finished, so that each call costs a bounded time.
+constexpr size_t kRemembered = 128;
+
+void merge(Clock& into, const Clock& from) {
+  for (const auto& [stream, count] : from) into[stream] = std::max(into[stream], count);
+}
+
+bool covers(const Clock& clock, const Timeline::Operation& operation) {
+  const auto found = clock.find(operation.stream);
+  return found != clock.end() && found->second >= operation.number;
+}
+
+bool overlap(const std::vector<Interval>& a, const std::vector<Interval>& b) {
+  for (auto x = a.begin(), y = b.begin(); x != a.end() && y != b.end(); ++(x->end < y->end ? x : y)) {
+    if (x->begin < y->end && y->begin < x->end) return true;
+  }
+  return false;
+}
+
+const char* verb(const Touch& touch) { return touch.writes ? "writes" : "reads"; }
+const char* participle(const Touch& touch) { return touch.writes ? "writing" : "reading"; }
+
+void report_conflicts(const Timeline::Operation& later, const Timeline::Operation& earlier) {
+  for (const Touch& mine : later.touches) {
+    for (const Touch& theirs : earlier.touches) {
+      if (mine.region != theirs.region || !(mine.writes || theirs.writes) || !overlap(mine.intervals, theirs.intervals))
+        continue;
+      const LineId line = later.where.line();
+      report("unsynchronized", Severity::kError, line, [&]() -> Explanation {
+        return {fmt::format("{} {} {} while {}, issued to another stream at {}, may still be {} it.",
+                            capitalised(later.what), verb(mine), region_name(*mine.region, line), earlier.what,
+                            line_phrase(earlier.where.line(), line), participle(theirs)),
+                "Streams do not wait for each other. Put both in one stream, or record an event after the first and "
+                "let the second's stream wait for it with cudaStreamWaitEvent.",
+                earlier.where.line()};
+      });
+    }
+  }
+}
+
+}  // namespace
+
+StreamId Timeline::create_stream(bool blocking) {
+  streams_[++last_stream_] = {blocking};
+  return last_stream_;
+}
+
+Clock& Timeline::catch_up(StreamId stream) {
+  Stream& state = streams_.at(stream);
+  if (state.blocking)
+    merge(state.clock, stream == kDefaultStream ? issued_to_blocking_streams_ : streams_.at(kDefaultStream).clock);
+  return state.clock;
+}
+
+void Timeline::enqueue(StreamId stream, Operation operation) {
+  if (!settings().all_checks) return;
+  Clock& clock = catch_up(stream);
+  operation.stream = stream;
+  operation.number = ++clock[stream];
+  if (is_blocking(stream)) merge(issued_to_blocking_streams_, clock);
+  for (const Operation& earlier : unfinished_) {
+    if (!covers(clock, earlier)) report_conflicts(operation, earlier);
+  }
+  if (operation.touches.empty()) return;
+  // Whatever conflicts with an earlier operation of the same shape conflicts with this one too.
+  std::erase_if(unfinished_, [&](const Operation& earlier) {
+    return earlier.stream == stream && earlier.touches == operation.touches;
+  });
+  unfinished_.push_back(std::move(operation));
+  if (unfinished_.size() > kRemembered) unfinished_.pop_front();
+}
+
+Clock Timeline::mark(StreamId stream) { return catch_up(stream); }
+
+void Timeline::stream_waits(StreamId stream, const Clock& clock) {
+  merge(catch_up(stream), clock);
+  if (is_blocking(stream)) merge(issued_to_blocking_streams_, clock);
+}
+
+void Timeline::host_waits(const Clock& clock) {
+  std::erase_if(unfinished_, [&](const Operation& operation) { return covers(clock, operation); });
+}
+
+void Timeline::host_waits_for_all() {
+  unfinished_.clear();
+  issued_to_blocking_streams_.clear();
+  for (auto& [id, stream] : streams_)
+    std::erase_if(stream.clock, [own = id](const auto& entry) { return entry.first != own; });
+}
+
+void Timeline::host_touched(uint64_t address, const HostTrace& where) {
+  const std::vector<Interval> byte = {{address, address + 1}};
+  // An operation that only reads is hurt only by a write, so one that writes is the surer culprit.
+  for (const bool writes : {true, false}) {
+    for (auto operation = unfinished_.rbegin(); operation != unfinished_.rend(); ++operation) {
+      const auto touch = std::ranges::find_if(
+          operation->touches, [&](const Touch& t) { return t.writes == writes && overlap(t.intervals, byte); });
+      if (touch == operation->touches.end()) continue;
+      const LineId line = where.line();
+      report("unsynchronized", Severity::kError, line, [&]() -> Explanation {
+        return {fmt::format("The host {} {} while {}, issued at {}, may still be {} it.", writes ? "uses" : "changes",
+                            region_name(*touch->region, line), operation->what,
+                            line_phrase(operation->where.line(), line), participle(*touch)),
+                "Launches and asynchronous copies return before the work is done. Wait for it first, with "
+                "cudaStreamSynchronize, cudaEventSynchronize or cudaDeviceSynchronize.",
+                operation->where.line()};
+      });
+      host_waits({{operation->stream, operation->number}});
+      return;
+    }
+  }
+  // The address is in the slack of a guarded page.
+  host_waits_for_all();
+}
+
+}  // namespace emu

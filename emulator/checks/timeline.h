@@ -1,0 +1,81 @@
+// The emulator does all work at once, in the order that it is issued. The timeline knows what a GPU might not have
+// finished yet, and finds uses of memory that depend on luck.
+#pragma once
+
+#include <deque>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "emulator/memory/region.h"
+
+namespace emu {
+
+/// Of addresses.
+struct Interval {
+  uint64_t begin = 0;
+  uint64_t end = 0;
+
+  bool operator==(const Interval&) const = default;
+};
+
+struct Touch {
+  const Region* region = nullptr;
+  bool writes = false;
+  std::vector<Interval> intervals;  ///< Ascending.
+
+  bool operator==(const Touch&) const = default;
+};
+
+using StreamId = uint64_t;
+inline constexpr StreamId kDefaultStream = 0;
+
+/// For each stream, how many of its operations are known to have finished.
+using Clock = std::map<StreamId, uint64_t>;
+
+class Timeline {
+ public:
+  struct Operation {
+    std::string what;  ///< "the kernel blur"
+    HostTrace where;
+    std::vector<Touch> touches;
+    StreamId stream = kDefaultStream;
+    uint64_t number = 0;
+  };
+
+  /// A blocking stream takes turns with the default one.
+  StreamId create_stream(bool blocking);
+  void destroy_stream(StreamId stream) { streams_.erase(stream); }
+  bool exists(StreamId stream) const { return streams_.contains(stream); }
+  bool is_blocking(StreamId stream) const { return streams_.at(stream).blocking; }
+  bool has_had_other_streams() const { return last_stream_ != kDefaultStream; }
+
+  /// Reports the operation if it conflicts with an unfinished one that is not before it.
+  void enqueue(StreamId stream, Operation operation);
+
+  /// What an event that is recorded now stands for.
+  Clock mark(StreamId stream);
+  void stream_waits(StreamId stream, const Clock& clock);
+  void host_waits(const Clock& clock);
+  void host_waits_for_all();
+
+  /// Reports the host's access to memory that an unfinished operation uses, and forgets that operation.
+  void host_touched(uint64_t address, const HostTrace& where);
+
+  const std::deque<Operation>& unfinished() const { return unfinished_; }
+
+ private:
+  struct Stream {
+    bool blocking = true;
+    Clock clock;
+  };
+
+  Clock& catch_up(StreamId stream);
+
+  std::map<StreamId, Stream> streams_{{kDefaultStream, {}}};
+  StreamId last_stream_ = kDefaultStream;
+  Clock issued_to_blocking_streams_;
+  std::deque<Operation> unfinished_;
+};
+
+}  // namespace emu

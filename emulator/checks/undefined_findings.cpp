@@ -1,0 +1,75 @@
+#include "emulator/checks/undefined_findings.h"
+
+#include <fmt/format.h>
+
+#include "emulator/checks/phrases.h"
+#include "emulator/common/findings.h"
+
+namespace emu {
+namespace {
+
+std::string origin_sentence(const Grid& grid, const Origin& origin) {
+  const std::string who = capitalised(thread_phrase(grid, origin.block, origin.thread));
+  if (origin.kind == Origin::kVariable) return who + " used a variable that has not been given a value.";
+  if (origin.kind == Origin::kShuffle)
+    return fmt::format("{} took a value from lane {}, which has no part in this shuffle.", who, origin.offset);
+  return fmt::format("{} read {}, which nothing has written.", who,
+                     element_at(*origin.region, origin.offset, origin.bytes, origin.line).phrase);
+}
+
+const char* advice_for(const Origin& origin) {
+  if (origin.kind == Origin::kShuffle)
+    return "Keep every lane in the shuffle, and give those without data a neutral value, such as 0 for a sum.";
+  if (origin.kind == Origin::kVariable || origin.region->kind == RegionKind::kLocal) {
+    return "A local variable starts with whatever was there before. Give it a value where you declare it.";
+  }
+  if (origin.region->kind == RegionKind::kShared) {
+    return "Shared memory starts with whatever the last block left. Write every element that is read, then "
+           "__syncthreads().";
+  }
+  return "cudaMalloc does not clear memory. Fill it first, with cudaMemcpy, cudaMemset or a kernel, and check that the "
+         "size is in bytes.";
+}
+
+void report_at_origin(const Grid& grid, Severity severity, Origin origin, LineId use, const char* consequence,
+                      Mask lanes) {
+  if (use == kNoLine) use = grid.launched_at.line();
+  if (origin.line == kNoLine) origin.line = use;
+  const auto explain = [&]() -> Explanation {
+    const std::string where = use == origin.line ? "" : " at " + line_phrase(use, origin.line);
+    return {fmt::format("{} That value {}{}.", origin_sentence(grid, origin), consequence, where), advice_for(origin),
+            use == origin.line ? kNoLine : use};
+  };
+  report("uninitialized", severity, origin.line, explain, std::popcount(lanes));
+}
+
+}  // namespace
+
+void report_undefined(const Warp& warp, const Instruction& use, const Taint& taint, const char* consequence,
+                      Mask lanes) {
+  report_at_origin(*warp.block->grid, Severity::kError, taint.origin, warp.line(use), consequence, lanes);
+}
+
+void CopyWatch::stored(const Access& access, Mask defined, Mask undefined, const Taint& taint) {
+  constexpr uintptr_t kNeighbourhood = 64;
+  const LineId line = access.warp.line(access.instruction);
+  const uint8_t* address = access.region->data + access.offsets[first_lane(access.mask)];
+  const uintptr_t distance = reinterpret_cast<uintptr_t>(address) - reinterpret_cast<uintptr_t>(address_);
+  if (&access.warp != warp_ || line != line_ || distance + kNeighbourhood > 2 * kNeighbourhood) flush();
+  if (undefined_ == 0 && undefined != 0) taint_ = taint;
+  warp_ = &access.warp;
+  line_ = line;
+  address_ = address;
+  defined_ |= defined;
+  undefined_ |= undefined;
+}
+
+void CopyWatch::flush() {
+  if (const Mask wholly = undefined_ & ~defined_; wholly != 0) {
+    report_at_origin(*warp_->block->grid, Severity::kWarning, taint_.origin, line_, "is copied to global memory",
+                     wholly);
+  }
+  defined_ = undefined_ = 0;
+}
+
+}  // namespace emu

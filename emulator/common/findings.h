@@ -1,0 +1,30 @@
+// Collects findings, one per kind and line, and hands them to the report.
+#pragma once
+
+#include <functional>
+#include <string>
+#include <string_view>
+
+#include "emulator/common/lines.h"
+
+namespace emu {
+
+struct Explanation {
+  std::string message;
+  std::string advice;
+  LineId other = kNoLine;
+};
+
+/// `explain` is called only the first time, so a million threads that make one mistake cost one message.
+void report(std::string_view kind, Severity severity, LineId line, const std::function<Explanation()>& explain,
+            uint64_t count = 1);
+
+/// Writes out what has been reported since the last call. Until then, repeats add to a finding's count.
+void flush_findings();
+
+bool any_error_reported();
+
+/// Ends the process after a finding that leaves nothing sensible to run.
+[[noreturn]] void stop_process();
+
+}  // namespace emu

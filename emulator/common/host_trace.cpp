@@ -1,0 +1,146 @@
+#include "emulator/common/host_trace.h"
+
+#include <dlfcn.h>
+#include <execinfo.h>
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <link.h>
+#include <spawn.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <cstdlib>
+#include <map>
+#include <sstream>
+
+namespace emu {
+namespace {
+
+/// Deep enough to climb out of an unoptimised Thrust algorithm.
+constexpr int kFrames = 64;
+
+struct Frame {
+  Place place;
+  Author author;
+};
+
+/// For each instruction, the lines that it was inlined through, innermost first.
+using Symbols = std::map<const char*, std::vector<Frame>>;
+
+std::string output_of(std::vector<std::string> command) {
+  std::vector<char*> arguments;
+  arguments.reserve(command.size() + 1);
+  for (std::string& word : command) arguments.push_back(word.data());
+  arguments.push_back(nullptr);
+
+  std::array<int, 2> ends{};
+  if (pipe2(ends.data(), O_CLOEXEC) != 0) return {};
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  posix_spawn_file_actions_adddup2(&actions, ends[1], STDOUT_FILENO);
+  posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, "/dev/null", O_WRONLY, 0);
+  pid_t child = 0;
+  const bool started = posix_spawnp(&child, arguments[0], &actions, nullptr, arguments.data(), environ) == 0;
+  posix_spawn_file_actions_destroy(&actions);
+  close(ends[1]);
+
+  std::string output;
+  std::array<char, 4096> chunk{};
+  for (ssize_t count = 0; (count = read(ends[0], chunk.data(), chunk.size())) > 0;) output.append(chunk.data(), count);
+  close(ends[0]);
+  if (started) waitpid(child, nullptr, 0);
+  return output;
+}
+
+const link_map* object_holding(const void* instruction) {
+  Dl_info info;
+  void* object = nullptr;
+  return dladdr1(instruction, &info, &object, RTLD_DL_LINKMAP) != 0 ? static_cast<link_map*>(object) : nullptr;
+}
+
+/// Programs, and shared libraries that were built against the emulator, may hold the user's code. The C and C++
+/// libraries do not, although they have line numbers on a machine with debug packages.
+bool may_hold_user_code(const link_map* object) {
+  if (object == nullptr || object == object_holding(reinterpret_cast<const void*>(&object_holding))) return false;
+  const std::string_view name = object->l_name;
+  return !name.starts_with("/lib") && !name.starts_with("/usr/lib") && name.find("/libstdc++") == std::string::npos &&
+         name.find("/libgcc_s") == std::string::npos && !name.starts_with("linux-vdso");
+}
+
+void look_up(const link_map& object, const std::vector<const char*>& instructions, Symbols& symbols) {
+  const std::string file = *object.l_name != '\0' ? object.l_name : fmt::format("/proc/{}/exe", getpid());
+  const char* tool = access(EMULATOR_ADDR2LINE, X_OK) == 0 ? EMULATOR_ADDR2LINE : "addr2line";
+  std::vector<std::string> command = {tool, "--addresses", "--inlines", "-e", file};
+  for (const char* instruction : instructions) {
+    command.push_back(fmt::format("{:#x}", reinterpret_cast<uintptr_t>(instruction) - object.l_addr));
+  }
+  // Each address is echoed, then come its lines as "file:line", perhaps followed by " (discriminator 1)".
+  std::istringstream output(output_of(std::move(command)));
+  size_t echoed = 0;
+  for (std::string text; std::getline(output, text);) {
+    const size_t colon = text.rfind(':');
+    if (colon == std::string::npos) {
+      ++echoed;
+      continue;
+    }
+    const Place place{text.substr(0, colon), static_cast<int>(std::strtol(&text[colon + 1], nullptr, 10))};
+    if (place.line > 0 && echoed >= 1 && echoed <= instructions.size()) {
+      symbols[instructions[echoed - 1]].push_back({place, author_of(place.file)});
+    }
+  }
+}
+
+std::vector<Frame> frames_of(const std::vector<const char*>& instructions) {
+  static auto& symbols = *new Symbols;
+  std::map<const link_map*, std::vector<const char*>> unknown;
+  for (const char* instruction : instructions) {
+    if (!symbols.try_emplace(instruction).second) continue;
+    if (const link_map* object = object_holding(instruction); may_hold_user_code(object)) {
+      unknown[object].push_back(instruction);
+    }
+  }
+  for (const auto& [object, wanted] : unknown) look_up(*object, wanted, symbols);
+
+  std::vector<Frame> frames;
+  for (const char* instruction : instructions) {
+    frames.insert(frames.end(), symbols[instruction].begin(), symbols[instruction].end());
+  }
+  return frames;
+}
+
+}  // namespace
+
+HostTrace HostTrace::here() {
+  std::array<void*, kFrames> returns{};
+  const int count = backtrace(returns.data(), kFrames);
+  HostTrace trace;
+  trace.instructions_.reserve(count);
+  // A return address may already belong to the next line; the byte before it is inside the call.
+  for (int i = 0; i < count; ++i) trace.instructions_.push_back(static_cast<const char*>(returns[i]) - 1);
+  return trace;
+}
+
+HostTrace HostTrace::at_signal(const void* interrupted) {
+  HostTrace trace = here();
+  const auto* exact = static_cast<const char*>(interrupted);
+  std::ranges::replace(trace.instructions_, exact - 1, exact);
+  return trace;
+}
+
+LineId HostTrace::line() const {
+  for (const Frame& frame : frames_of(instructions_)) {
+    if (frame.author == Author::kUser) return line_id(frame.place);
+  }
+  return kNoLine;
+}
+
+bool HostTrace::from_library() const {
+  for (const Frame& frame : frames_of(instructions_)) {
+    if (frame.author != Author::kSystem) return frame.author == Author::kLibrary;
+  }
+  return false;
+}
+
+}  // namespace emu

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <vector>
+
+#include "emulator/common/lines.h"
+
+namespace emu {
+
+/// Where host code was when it called the runtime. Taking one is cheap; its line is looked up only for a finding.
+class HostTrace {
+ public:
+  static HostTrace here();
+
+  /// From inside a signal handler; `interrupted` is the instruction that the signal stopped at.
+  static HostTrace at_signal(const void* interrupted);
+
+  /// The innermost line of the user's, or kNoLine in a program without debug information.
+  LineId line() const;
+
+  /// Whether Thrust or another library made the call, on the user's behalf.
+  bool from_library() const;
+
+ private:
+  std::vector<const char*> instructions_;
+};
+
+}  // namespace emu

@@ -1,0 +1,113 @@
+#include "emulator/common/names.h"
+
+#include <cxxabi.h>
+
+#include <array>
+#include <cctype>
+#include <cstdlib>
+#include <memory>
+#include <utility>
+
+namespace emu {
+namespace {
+
+constexpr auto kNowhere = std::string_view::npos;
+
+std::string demangled(std::string_view symbol) {
+  // With relocatable device code, nvcc puts a prefix before the symbols of internal linkage.
+  const size_t start = symbol.find("_Z");
+  if (start == kNowhere || (start != 0 && !symbol.starts_with("__nv_static"))) return std::string(symbol);
+  const std::string mangled(symbol.substr(start));
+  const std::unique_ptr<char, void (*)(void*)> text(abi::__cxa_demangle(mangled.c_str(), nullptr, nullptr, nullptr),
+                                                    std::free);
+  return text ? text.get() : mangled;
+}
+
+/// `text` less everything that is nested in a pair of `opening` and `closing` brackets.
+std::string without_brackets(std::string_view text, std::string_view opening, std::string_view closing) {
+  std::string outside;
+  int depth = 0;
+  for (const char c : text) {
+    if (opening.find(c) != kNowhere) ++depth;
+    if (depth == 0) outside += c;
+    if (closing.find(c) != kNowhere) --depth;
+  }
+  return outside;
+}
+
+size_t size_of_type(std::string_view type) {
+  static constexpr std::array<std::pair<std::string_view, size_t>, 16> kScalars = {{{"bool", 1},
+                                                                                    {"char", 1},
+                                                                                    {"uchar", 1},
+                                                                                    {"short", 2},
+                                                                                    {"ushort", 2},
+                                                                                    {"__half", 2},
+                                                                                    {"int", 4},
+                                                                                    {"uint", 4},
+                                                                                    {"float", 4},
+                                                                                    {"long", 8},
+                                                                                    {"ulong", 8},
+                                                                                    {"long long", 8},
+                                                                                    {"longlong", 8},
+                                                                                    {"ulonglong", 8},
+                                                                                    {"double", 8},
+                                                                                    {"char16_t", 2}}};
+  for (const std::string_view sign : {"unsigned ", "signed "}) {
+    if (type.starts_with(sign)) type.remove_prefix(sign.size());
+  }
+  size_t components = 1;
+  if (!type.empty() && type.back() >= '1' && type.back() <= '4') {
+    components = type.back() - '0';
+    type.remove_suffix(1);
+  }
+  for (const auto& [name, size] : kScalars) {
+    if (name == type) return size * components;
+  }
+  return 0;
+}
+
+size_t pointee_size(std::string_view parameter) {
+  if (!parameter.ends_with('*')) return 0;
+  parameter.remove_suffix(1);
+  for (const std::string_view qualifier : {" volatile", " const"}) {
+    if (parameter.ends_with(qualifier)) parameter.remove_suffix(qualifier.size());
+  }
+  return parameter.ends_with('*') ? sizeof(void*) : size_of_type(parameter);
+}
+
+}  // namespace
+
+std::string plain_name(std::string_view symbol) {
+  const std::string name = without_brackets(demangled(symbol), "<(", ">)");
+  const size_t separator = name.find_last_of(": ");
+  return separator == kNowhere ? name : name.substr(separator + 1);
+}
+
+std::vector<size_t> pointee_sizes(std::string_view symbol) {
+  const std::string signature = without_brackets(demangled(symbol), "<", ">");
+  const size_t open = signature.rfind('(');
+  std::vector<size_t> sizes;
+  for (size_t start = open; start != kNowhere && signature[start] != ')';) {
+    const size_t end = signature.find_first_of(",)", start + 1);
+    const size_t first = signature.find_first_not_of(' ', start + 1);
+    if (end == kNowhere) break;
+    sizes.push_back(pointee_size(std::string_view(signature).substr(first, end - first)));
+    start = end;
+  }
+  return sizes;
+}
+
+std::string allocated_name(std::string_view source_line) {
+  const size_t ampersand = source_line.find('&', source_line.find("cuda"));
+  if (ampersand == kNowhere) return {};
+  // Two allocations on one line cannot be told apart.
+  if (source_line.find("lloc", ampersand) != kNowhere) return {};
+  std::string name;
+  for (const char c : source_line.substr(ampersand + 1)) {
+    if (c == ',' || c == ')') break;
+    if (c != '(' && std::isspace(static_cast<unsigned char>(c)) == 0) name += c;
+  }
+  return name;
+}
+
+}  // namespace emu

@@ -1,0 +1,19 @@
+// Names as the user wrote them, recovered from symbols and from source text.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace emu {
+
+/// "blur" for a kernel, "tile" for a function's shared array: no scope, parameters or template arguments.
+std::string plain_name(std::string_view symbol);
+
+/// For each parameter of a kernel, the size of what it points to; 0 unless that is a built-in or vector type.
+std::vector<size_t> pointee_sizes(std::string_view symbol);
+
+/// "d_grey" for a line such as `check(cudaMalloc((void**)&d_grey, n));`. Empty where no variable's address is taken.
+std::string allocated_name(std::string_view source_line);
+
+}  // namespace emu

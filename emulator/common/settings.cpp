@@ -1,0 +1,40 @@
+#include "emulator/common/settings.h"
+
+#include <cstdlib>
+#include <sstream>
+
+#include "emulator/common/limits.h"
+#include "emulator/report/options.h"
+
+namespace emu {
+namespace {
+
+std::string variable(const char* name) {
+  const char* value = std::getenv(name);
+  return value != nullptr ? value : "";
+}
+
+Settings read_environment() {
+  Settings read;
+  read.report_file = variable(option::kReport);
+  read.all_checks = variable(option::kChecks) != "bounds";
+  read.counters = variable(option::kCounters) == "1";
+  read.portable = variable(option::kPortable) == "1";
+  std::istringstream files(variable(option::kPtx));
+  for (std::string file; std::getline(files, file);) {
+    if (!file.empty()) read.ptx_files.push_back(file);
+  }
+  read.max_steps = std::strtoull(variable(option::kMaxSteps).c_str(), nullptr, 10);
+  if (read.max_steps == 0) read.max_steps = limit::kStepsWithoutProgress;
+  return read;
+}
+
+}  // namespace
+
+// Like the emulator's other process-wide objects it is never destroyed: programs call CUDA from static destructors.
+const Settings& settings() {
+  static const auto& instance = *new Settings(read_environment());
+  return instance;
+}
+
+}  // namespace emu

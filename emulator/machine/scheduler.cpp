@@ -1,0 +1,149 @@
+#include "emulator/machine/scheduler.h"
+
+#include <algorithm>
+#include <cstring>
+#include <list>
+
+#include "emulator/common/limits.h"
+#include "emulator/machine/barriers.h"
+#include "emulator/machine/interpreter.h"
+#include "emulator/machine/observer.h"
+
+namespace emu {
+namespace {
+
+/// A GPU leaves the last block's values in shared memory. Zeros would let a missing initialisation pass.
+constexpr uint8_t kSharedGarbage = 0xa5;
+
+struct Seat {
+  Block block;
+  Barriers barriers;
+  std::vector<Region*> shared;
+};
+
+void set_vector(Slot* slots, const Extent& value) {
+  for (size_t axis = 0; axis < value.size(); ++axis) slots[axis].lanes.fill(value[axis]);
+}
+
+void furnish_shared(Seat& seat, const Grid& grid) {
+  const std::vector<SharedVariable>& variables = grid.program.shared_variables();
+  seat.block.shared.resize(variables.size());
+  for (uint32_t slot = 0; slot < variables.size(); ++slot) {
+    if (!grid.kernel.uses_shared_slot[slot]) continue;
+    Region& region = *(seat.block.shared[slot] = std::make_unique<Region>());
+    region.kind = RegionKind::kShared;
+    region.address = window::kShared + window::shared_address(slot);
+    region.size = slot == kDynamicSharedSlot ? grid.dynamic_shared_bytes : variables[slot].bytes;
+    region.storage = ZeroedBytes(region.size);
+    region.data = region.storage.get();
+    region.name = variables[slot].name;
+    mark_all_undefined(region);
+    seat.shared.push_back(&region);
+  }
+}
+
+void furnish(Seat& seat, Grid& grid, unsigned number) {
+  Block& block = seat.block;
+  block.grid = &grid;
+  block.seat = number;
+  set_vector(&block.specials[special::kBlockSize], grid.block_size);
+  set_vector(&block.specials[special::kGridSize], grid.size);
+  block.specials[special::kDynamicShared].lanes.fill(static_cast<uint32_t>(grid.dynamic_shared_bytes));
+  furnish_shared(seat, grid);
+
+  block.warps = std::vector<Warp>((grid.threads_per_block() + kWarpSize - 1) / kWarpSize);
+  for (unsigned index = 0; index < block.warps.size(); ++index) {
+    Warp& warp = block.warps[index];
+    warp.block = &block;
+    warp.index = index;
+    warp.local = {.kind = RegionKind::kLocal, .address = window::kLocal};
+    warp.banks[static_cast<size_t>(Bank::kThread)] = warp.specials.data();
+    warp.banks[static_cast<size_t>(Bank::kBlock)] = block.specials.data();
+    warp.specials[special::kWarp].lanes.fill(index);
+    for (unsigned lane = 0; lane < kWarpSize; ++lane) {
+      const Extent position = position_in(grid.block_size, warp.thread(lane));
+      for (size_t axis = 0; axis < 3; ++axis) warp.specials[special::kThreadIndex + axis].lanes[lane] = position[axis];
+      warp.specials[special::kLane].lanes[lane] = lane;
+    }
+  }
+}
+
+void start_block(Seat& seat, uint64_t index, Interpreter& interpreter) {
+  Block& block = seat.block;
+  block.index = index;
+  seat.barriers = {};
+  set_vector(&block.specials[special::kBlockIndex], position_in(block.grid->size, index));
+  block.specials[special::kMultiprocessor].lanes.fill(index % limit::kMultiprocessors);
+  for (Region* region : seat.shared) std::memset(region->data, kSharedGarbage, region->size);
+  notify(block, &Observer::block_starts, block);
+  for (Warp& warp : block.warps) {
+    const unsigned threads = block.grid->threads_per_block() - warp.thread(0);
+    interpreter.start(warp, threads >= kWarpSize ? kAllLanes : (1U << threads) - 1);
+  }
+}
+
+[[noreturn]] void report_deadlock(Block& block) {
+  // Lanes that miss a shuffle are the likelier cause; those at the barrier just wait for them.
+  auto warp = std::ranges::find_if(block.warps, [](const Warp& w) { return !w.at_collective.empty(); });
+  if (warp == block.warps.end()) warp = std::ranges::find_if(block.warps, [](const Warp& w) { return w.live != 0; });
+  const Path& path = (warp->at_collective.empty() ? warp->at_barrier : warp->at_collective).front();
+  warp->switch_to(*path.frame);
+  abort_launch({Fault::kDeadlock, *warp, *path.at, path.mask});
+}
+
+/// Returns true when the block has ended, and false when it can only spin.
+bool run_block(Seat& seat, Interpreter& interpreter) {
+  for (;;) {
+    bool busy = false;
+    bool spinning = false;
+    bool live = false;
+    for (Warp& warp : seat.block.warps) {
+      const Interpreter::Outcome outcome = interpreter.run(warp);
+      busy |= outcome == Interpreter::Outcome::kBusy;
+      spinning |= outcome == Interpreter::Outcome::kSpinning;
+      live |= warp.live != 0;
+    }
+    if (!live) return true;
+    if (seat.barriers.open(seat.block) || busy) continue;
+    if (spinning) return false;
+    report_deadlock(seat.block);
+  }
+}
+
+}  // namespace
+
+unsigned blocks_per_multiprocessor(unsigned threads, size_t shared_bytes) {
+  constexpr size_t kSharedGranule = 256;
+  const unsigned warps = (threads + kWarpSize - 1) / kWarpSize;
+  size_t blocks = std::min(limit::kBlocksPerMultiprocessor, limit::kThreadsPerMultiprocessor / kWarpSize / warps);
+  if (shared_bytes != 0) {
+    blocks =
+        std::min(blocks, limit::kSharedPerMultiprocessor / kSharedGranule / ((shared_bytes - 1) / kSharedGranule + 1));
+  }
+  return static_cast<unsigned>(blocks);
+}
+
+void run_grid(Grid& grid) {
+  const size_t capacity =
+      size_t{limit::kMultiprocessors} *
+      blocks_per_multiprocessor(grid.threads_per_block(), grid.kernel.static_shared_bytes + grid.dynamic_shared_bytes);
+  Interpreter interpreter(grid);
+  std::list<Seat> running;
+  std::list<Seat> vacant;
+  for (uint64_t next = 0; next < grid.blocks() || !running.empty();) {
+    if (next < grid.blocks() && running.size() < capacity) {
+      if (vacant.empty()) furnish(vacant.emplace_back(), grid, static_cast<unsigned>(running.size()));
+      running.splice(running.end(), vacant, vacant.begin());
+      start_block(running.back(), next++, interpreter);
+    }
+    for (auto seat = running.begin(); seat != running.end();) {
+      const auto current = seat++;
+      if (!run_block(*current, interpreter)) continue;
+      notify(current->block, &Observer::block_ends, current->block);
+      vacant.splice(vacant.begin(), running, current);
+      interpreter.note_progress();
+    }
+  }
+}
+
+}  // namespace emu

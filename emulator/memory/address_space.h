@@ -1,0 +1,63 @@
+// The device's addresses. All but those of host-visible memory lie where Linux maps nothing unasked, so that host
+// code which follows a device pointer faults, as it does beside a real GPU.
+#pragma once
+
+#include <cstdint>
+#include <map>
+
+#include "emulator/memory/region.h"
+
+namespace emu {
+
+/// Each kind of memory that is not allocated has a window of generic addresses. Its base is in the middle, so that an
+/// index which is wildly wrong still shows which kind was meant.
+namespace window {
+inline constexpr uint64_t kFunctions = 0x2c80'0000'0000;
+inline constexpr uint64_t kParameters = 0x2d80'0000'0000;
+inline constexpr uint64_t kLocal = 0x2e80'0000'0000;
+inline constexpr uint64_t kShared = 0x2f80'0000'0000;
+
+inline bool holds(uint64_t base, uint64_t address) { return (base ^ address) >> 40 == 0; }
+
+/// Shared variables sit a megabyte apart, so that running off one never lands in the next.
+inline constexpr unsigned kSharedSlotBits = 20;
+inline constexpr uint32_t kSharedSlots = 1U << (32 - kSharedSlotBits);
+inline uint32_t shared_address(uint32_t slot) { return (slot << kSharedSlotBits) + (1U << (kSharedSlotBits - 1)); }
+inline uint32_t shared_slot(uint64_t address) { return static_cast<uint32_t>(address) >> kSharedSlotBits; }
+}  // namespace window
+
+class AddressSpace {
+ public:
+  /// Null once the device's memory is used up. The bytes are zeros, and undefined.
+  Region* allocate(RegionKind kind, size_t bytes);
+
+  /// Makes the program's own memory reachable from kernels. Null if part of it already is.
+  Region* adopt(void* host, size_t bytes);
+
+  /// The region's memory goes, but it keeps its addresses, so that later uses are recognised.
+  void release(Region& region, const HostTrace& where);
+
+  /// The live region that holds this byte, or null.
+  Region* find(uint64_t address);
+
+  /// The region, live or freed, that a stray address was most likely computed from; null for a host address.
+  Region* nearest(uint64_t address);
+
+  static bool is_device_address(uint64_t address) { return address >= kFirst && address < kEnd; }
+
+  size_t bytes_in_use() const { return in_use_; }
+  std::map<uint64_t, Region>& regions() { return regions_; }
+
+ private:
+  static constexpr uint64_t kFirst = 0x3000'0000'0000;
+  static constexpr uint64_t kEnd = 0x5000'0000'0000;
+
+  uint64_t next_address(size_t bytes);
+
+  std::map<uint64_t, Region> regions_;
+  uint64_t next_ = kFirst;
+  size_t allocations_ = 0;
+  size_t in_use_ = 0;
+};
+
+}  // namespace emu

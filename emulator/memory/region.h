@@ -1,0 +1,82 @@
+#pragma once
+
+#include <cstdint>
+#include <cstdlib>
+#include <memory>
+#include <string>
+
+#include "emulator/common/host_trace.h"
+
+namespace emu {
+
+/// Bytes that start as zeros and take up memory only once they are touched.
+class ZeroedBytes {
+ public:
+  ZeroedBytes() = default;
+  explicit ZeroedBytes(size_t count) : bytes_(static_cast<uint8_t*>(std::calloc(count + 1, 1))) {
+    if (!bytes_) throw std::bad_alloc();
+  }
+
+  uint8_t* get() const { return bytes_.get(); }
+
+ private:
+  struct Free {
+    void operator()(uint8_t* bytes) const { std::free(bytes); }
+  };
+  std::unique_ptr<uint8_t, Free> bytes_;
+};
+
+enum class RegionKind : uint8_t {
+  kDevice,      ///< cudaMalloc and its relatives
+  kDeviceHeap,  ///< malloc or new in a kernel
+  kVariable,    ///< __device__
+  kArray,       ///< cudaMallocArray
+  kManaged,
+  kPinned,      ///< cudaMallocHost
+  kRegistered,  ///< The program's own memory, after cudaHostRegister
+  kConstant,
+  kParameters,
+  kShared,  ///< One block's copy of one shared variable
+  kLocal,   ///< The stacks of one warp's threads, one after another
+};
+
+/// One piece of memory with bounds of its own.
+struct Region {
+  RegionKind kind = RegionKind::kDevice;
+  uint64_t address = 0;  ///< As a kernel sees it.
+  size_t size = 0;
+  uint8_t* data = nullptr;  ///< Where the emulator keeps it; equal to `address` only if the host can see it too.
+  ZeroedBytes storage;      ///< Owns `data`, unless the host can see it.
+
+  /// A set bit for each bit of `data` that has been given a value. Null where all have, or nobody is checking.
+  ZeroedBytes defined;
+
+  std::string name;          ///< Empty where only the allocating line can tell.
+  size_t element_bytes = 0;  ///< 0 where unknown.
+  size_t pitch = 0;
+  HostTrace allocated_at;
+  bool freed = false;
+  HostTrace freed_at;
+
+  bool contains(uint64_t start, size_t bytes) const { return bytes <= size && start - address <= size - bytes; }
+  bool is_global() const { return kind <= RegionKind::kRegistered; }
+  bool is_host_visible() const { return kind >= RegionKind::kManaged && kind <= RegionKind::kRegistered; }
+  bool is_read_only() const { return kind == RegionKind::kConstant || kind == RegionKind::kParameters; }
+};
+
+/// Records that the host or a copy engine gave these bytes a value.
+void mark_defined(Region& region, size_t offset, size_t bytes);
+
+/// Starts to follow which of the region's bytes have a value, beginning with none. Does nothing if that check is off.
+void mark_all_undefined(Region& region);
+
+/// Makes `defined` explicit, where it is null for a region that is wholly defined. Returns false if it stays null.
+bool follow_definedness(Region& region);
+
+/// Carries definedness along with a copy.
+void copy_definedness(Region& to, size_t to_offset, const Region& from, size_t from_offset, size_t bytes);
+
+/// "d_grey", or failing a name "the buffer allocated at line 12".
+std::string region_name(const Region& region, LineId seen_from);
+
+}  // namespace emu

@@ -1,0 +1,132 @@
+#include "emulator/ops/addressing.h"
+
+#include "emulator/machine/vectorised.h"
+
+namespace emu {
+namespace {
+
+using ptx::Space;
+
+/// A GPU maps memory in pages of this size, so it lets a kernel stray about that far.
+constexpr uint64_t kGpuPageBytes = uint64_t{2} << 20;
+
+/// The part of a region that a lane may reach. Each lane has its own stack, `lane_stride` bytes after the last.
+struct Reach {
+  Region* region = nullptr;
+  uint64_t bytes = 0;
+  uint32_t lane_stride = 0;
+};
+
+Reach reach_of(Warp& warp, uint64_t address) {
+  Block& block = *warp.block;
+  Region* region = nullptr;
+  if (window::holds(window::kLocal, address)) {
+    return {&warp.local, warp.frame->local_base + warp.frame->code->local_used_bytes, warp.local_stride};
+  }
+  if (window::holds(window::kShared, address)) {
+    const uint32_t slot = window::shared_slot(address);
+    region = slot < block.shared.size() ? block.shared[slot].get() : nullptr;
+  } else if (window::holds(window::kParameters, address)) {
+    region = &block.grid->parameters;
+  } else {
+    region = block.grid->memory.find(address);
+  }
+  return {region, region != nullptr ? region->size : 0};
+}
+
+void compute_addresses(const Warp& warp, const Instruction& instruction, uint64_t* __restrict addresses) {
+  const Space space = instruction.memory.space;
+  const uint64_t base = space == Space::kShared ? window::kShared : (space == Space::kLocal ? window::kLocal : 0);
+  const uint64_t offset = instruction.immediate;
+  const Operand from = instruction.in[0];
+  if (from.wide) {
+    const uint64_t* values = warp.lanes<uint64_t>(from);
+    for (unsigned lane = 0; lane < kWarpSize; ++lane) addresses[lane] = base + values[lane] + offset;
+  } else {
+    const uint32_t* values = warp.lanes<uint32_t>(from);
+    for (unsigned lane = 0; lane < kWarpSize; ++lane)
+      addresses[lane] = base + static_cast<uint32_t>(values[lane] + offset);
+  }
+}
+
+/// Sets the access's mask and offsets to those of `candidates` that lie within reach. Returns the misaligned ones.
+Mask take_lanes(const uint64_t* __restrict addresses, Mask candidates, const Reach& reach, Access& __restrict access) {
+  const uint64_t start = reach.region->address;
+  const auto last = static_cast<uint32_t>(reach.bytes - access.bytes);
+  const uint32_t alignment = access.bytes - 1;
+  const uint32_t stride = reach.lane_stride;
+  Mask inside = 0;
+  Mask misaligned = 0;
+  for (unsigned lane = 0; lane < kWarpSize; ++lane) {
+    const uint64_t offset = addresses[lane] - start;
+    const auto low = static_cast<uint32_t>(offset);
+    const Mask bit = kLaneBits[lane] & candidates & -static_cast<Mask>(static_cast<uint32_t>(offset >> 32) == 0) &
+                     -static_cast<Mask>(low <= last);
+    inside |= bit;
+    misaligned |= bit & -static_cast<Mask>((static_cast<uint32_t>(addresses[lane]) & alignment) != 0);
+    access.offsets[lane] = (low + lane * stride) & -static_cast<uint32_t>(bit != 0);
+  }
+  access.mask = inside;
+  return misaligned;
+}
+
+bool would_stop_a_gpu(const Region* meant, uint64_t address) {
+  if (meant == nullptr) return true;
+  return address - meant->address + kGpuPageBytes > meant->size + 2 * kGpuPageBytes;
+}
+
+}  // namespace
+
+AccessParts::AccessParts(Warp& warp, const Instruction& instruction, Mask mask)
+    : access_{warp, instruction, nullptr, 0, instruction.memory.bytes()}, remaining_(mask) {
+  static const auto compute = vectorised<compute_addresses>();
+  compute(warp, instruction, addresses_.data());
+}
+
+const Access* AccessParts::next() {
+  static const auto take = vectorised<take_lanes>();
+  Warp& warp = access_.warp;
+  while (remaining_ != 0) {
+    const unsigned lane = first_lane(remaining_);
+    const Reach reach = reach_of(warp, addresses_[lane]);
+    if (reach.bytes < access_.bytes || addresses_[lane] - reach.region->address > reach.bytes - access_.bytes) {
+      strays_ |= 1U << lane;
+      remaining_ &= remaining_ - 1;
+      continue;
+    }
+    access_.region = reach.region;
+    const Mask misaligned = take(addresses_.data(), remaining_, reach, access_);
+    if (misaligned != 0 || (access_.writes() && reach.region->is_read_only())) {
+      const Mask guilty = misaligned != 0 ? misaligned : access_.mask;
+      abort_launch({misaligned != 0 ? Fault::kMisaligned : Fault::kReadOnly, warp, access_.instruction, guilty,
+                    addresses_[first_lane(guilty)], access_.bytes, reach.region});
+    }
+    remaining_ &= ~access_.mask;
+    notify(*warp.block, &Observer::access, access_);
+    return &access_;
+  }
+  if (strays_ != 0) report_strays();
+  return nullptr;
+}
+
+void AccessParts::report_strays() {
+  Warp& warp = access_.warp;
+  const uint64_t address = addresses_[first_lane(strays_)];
+  const Region* meant = reach_of(warp, address).region;
+  if (meant == nullptr) meant = warp.block->grid->memory.nearest(address);
+  const Fault fault{Fault::kBadAddress, warp, access_.instruction, strays_, address, access_.bytes, meant};
+  if (would_stop_a_gpu(meant, address)) abort_launch(fault);
+  notify(*warp.block, &Observer::fault, fault);
+  for (const Operand result : access_.instruction.out) {
+    for_each_lane(strays_, [&](unsigned lane) { warp.set(result, lane, 0); });
+  }
+}
+
+const uint8_t* peek(Warp& warp, unsigned lane, uint64_t address, size_t bytes) {
+  const Reach reach = reach_of(warp, address);
+  if (reach.region == nullptr || reach.bytes < bytes || address - reach.region->address > reach.bytes - bytes)
+    return nullptr;
+  return reach.region->data + (address - reach.region->address) + size_t{lane} * reach.lane_stride;
+}
+
+}  // namespace emu

@@ -1,0 +1,116 @@
+// cvt, between any two of the integer and floating-point types.
+#include <cmath>
+
+#include "emulator/ops/float_bits.h"
+#include "emulator/ops/lanewise.h"
+
+namespace emu {
+namespace {
+
+using ptx::Type;
+
+constexpr Type kSigned32{Type::kSigned, 32};
+constexpr Type kUnsigned32{Type::kUnsigned, 32};
+
+enum ToWhole : int8_t { kNotToWhole = -1, kNearest, kTruncate, kFloor, kCeiling };
+
+struct Conversion {
+  Type to;
+  Type from;
+  int rounding;
+  int to_whole;
+  bool flushes;  ///< Applies to floats only, on either side.
+  bool saturates;
+
+  bool is_plain() const { return rounding == FE_TONEAREST && !flushes && !saturates; }
+
+  double whole(double value) const {
+    switch (to_whole) {
+      case kNearest: return std::nearbyint(value);
+      case kTruncate: return std::trunc(value);
+      case kFloor: return std::floor(value);
+      case kCeiling: return std::ceil(value);
+      default: return value;
+    }
+  }
+
+  double read(U64 pattern) const { return whole(float_value(pattern, from.bits, flushes && from.bits == 32)); }
+
+  U64 write(double value) const {
+    return float_pattern(saturates ? unit_clamped(value) : value, to.bits, flushes && to.bits == 32, rounding);
+  }
+
+  U64 float_to_integer(U64 pattern) const {
+    const double value = read(pattern);
+    // The hardware gives the sign bit alone for NaN if either side has 64 bits.
+    if (std::isnan(value)) return to.is_wide() || from.is_wide() ? as_integer(U64{1} << (to.bits - 1), to) : 0;
+    return saturated(static_cast<Wide>(std::fmin(std::fmax(value, -0x1p65), 0x1p65)), to);
+  }
+
+  /// Going through a double would round a 64-bit integer twice.
+  U64 integer_to_float(U64 pattern) const {
+    const S64 value = as_integer(pattern, from);
+    if (to.bits == 32)
+      return write(from.is_signed() ? static_cast<float>(value) : static_cast<float>(static_cast<U64>(value)));
+    return write(from.is_signed() ? static_cast<double>(value) : static_cast<double>(static_cast<U64>(value)));
+  }
+
+  U64 operator()(const Inputs& v) const {
+    if (from.is_float()) return to.is_float() ? write(read(v[0])) : float_to_integer(v[0]);
+    return to.is_float() ? integer_to_float(v[0]) : saturated(as_wide(v[0], from), to);
+  }
+};
+
+/// A vectorised handler for the conversions that picture kernels are full of, or null.
+Handler common_handler(const Conversion& conversion) {
+  const Type to = conversion.to;
+  const Type from = conversion.from;
+  if (!conversion.is_plain()) return nullptr;
+  if (!from.is_float() && !from.is_wide() && to.kind == Type::kFloat && to.bits >= 32) {
+    if (from == kUnsigned32) {
+      return to.is_wide() ? lanewise([](U32 a) { return static_cast<double>(a); })
+                          : lanewise([](U32 a) { return static_cast<float>(a); });
+    }
+    return to.is_wide() ? lanewise([](S32 a) { return static_cast<double>(a); })
+                        : lanewise([](S32 a) { return static_cast<float>(a); });
+  }
+  if (from != kFloat32) return nullptr;
+  if (to == Type{Type::kFloat, 64}) return lanewise([](float a) { return static_cast<double>(a); });
+  if (conversion.to_whole != kTruncate) return nullptr;
+  if (to == kSigned32) {
+    return lanewise([](float a) {
+      const auto within = static_cast<S32>(std::abs(a) < 0x1p31F ? a : 0);
+      return a >= 0x1p31F ? INT32_MAX : (a <= -0x1p31F ? INT32_MIN : within);
+    });
+  }
+  if (to != kUnsigned32) return nullptr;
+  return lanewise([](float a) {
+    const float low = a >= 0x1p31F ? a - 0x1p31F : a;
+    const auto within = static_cast<U32>(static_cast<S32>(low > 0 && low < 0x1p31F ? low : 0));
+    return a >= 0x1p32F ? UINT32_MAX : (a >= 0x1p31F ? within | 1U << 31 : within);
+  });
+}
+
+void decode_cvt(Decoder& decoder) {
+  const Conversion conversion{decoder.type(),           decoder.type(),
+                              decode_rounding(decoder), decoder.choice({"rni", "rzi", "rmi", "rpi"}),
+                              decoder.flag("ftz"),      decoder.flag("sat")};
+  const auto [to, from] = std::pair(conversion.to, conversion.from);
+  decoder.require(to.kind != Type::kHalfPair && from.kind != Type::kHalfPair);
+  const Operand in = from.is_float() ? decoder.source(1, from) : emit_extended(decoder, decoder.source(1, from), from);
+  const Operand out = decoder.destination(0, to);
+  if (!to.is_float() && !from.is_float() && !conversion.saturates) {
+    // The register may be wider than the type, and is then extended as the type says.
+    emit_move(decoder, out, to.bits < 32 ? emit_extract(decoder, in, 0, to) : in, from.is_signed());
+  } else if (const Handler run = common_handler(conversion)) {
+    decoder.emit(run, {out}, {in});
+  } else {
+    emit_scalar(decoder, out, {in}, conversion, conversion.rounding);
+  }
+}
+
+}  // namespace
+
+void add_convert_opcodes(OpcodeTable& table) { table["cvt"] = decode_cvt; }
+
+}  // namespace emu

@@ -1,0 +1,143 @@
+// Floating-point arithmetic. Approximate instructions get the correctly rounded result, which is within their bounds.
+#include <cmath>
+
+#include "emulator/ops/float_bits.h"
+#include "emulator/ops/lanewise.h"
+
+namespace emu {
+namespace {
+
+using ptx::Type;
+
+template <class T>
+T canonical(T value) {
+  if constexpr (sizeof(T) == 4) return value == value ? value : std::bit_cast<float>(kFloatNan);
+  return value;
+}
+
+/// A NaN loses to a number, and -0 is less than +0.
+template <class T>
+T smaller(T a, T b) {
+  using Bits = std::conditional_t<sizeof(T) == 4, U32, U64>;
+  if (a == b) return std::bit_cast<T>(std::bit_cast<Bits>(a) | std::bit_cast<Bits>(b));
+  return a < b || b != b ? a : b;
+}
+
+template <class T>
+T larger(T a, T b) {
+  return -smaller(-a, -b);
+}
+
+/// Handlers for the plain forms: rounding to nearest, and subnormals kept.
+template <class T>
+Handler common_handler(std::string_view name) {
+  if (name == "add") return lanewise([](T a, T b) { return canonical(a + b); });
+  if (name == "sub") return lanewise([](T a, T b) { return canonical(a - b); });
+  if (name == "mul") return lanewise([](T a, T b) { return canonical(a * b); });
+  if (name == "div") return lanewise([](T a, T b) { return canonical(a / b); });
+  if (name == "fma") return lanewise([](T a, T b, T c) { return canonical(std::fma(a, b, c)); });
+  if (name == "min") return lanewise([](T a, T b) { return canonical(smaller(a, b)); });
+  if (name == "max") return lanewise([](T a, T b) { return canonical(larger(a, b)); });
+  if (name == "sqrt") return lanewise([](T a) { return canonical(std::sqrt(a)); });
+  if (name == "neg") return lanewise([](T a) { return canonical(-a); });
+  if (name == "abs") return lanewise([](T a) { return canonical(std::abs(a)); });
+  return nullptr;
+}
+
+struct Operation {
+  std::string_view name;
+  size_t inputs;
+  double (*exact)(double, double, double);
+};
+
+/// Rounding a double's result to a narrower format gives what rounding once would, for all of these but fma.
+const Operation& operation_named(Decoder& decoder, std::string_view name) {
+  static constexpr std::array<Operation, 17> kOperations = {{
+      {"add", 2, [](double a, double b, double) { return a + b; }},
+      {"sub", 2, [](double a, double b, double) { return a - b; }},
+      {"mul", 2, [](double a, double b, double) { return a * b; }},
+      {"div", 2, [](double a, double b, double) { return a / b; }},
+      {"fma", 3, [](double a, double b, double c) { return std::fma(a, b, c); }},
+      {"min", 2, [](double a, double b, double) { return smaller(a, b); }},
+      {"max", 2, [](double a, double b, double) { return larger(a, b); }},
+      {"neg", 1, [](double a, double, double) { return -a; }},
+      {"abs", 1, [](double a, double, double) { return std::abs(a); }},
+      {"rcp", 1, [](double a, double, double) { return 1 / a; }},
+      {"sqrt", 1, [](double a, double, double) { return std::sqrt(a); }},
+      {"rsqrt", 1, [](double a, double, double) { return 1 / std::sqrt(a); }},
+      {"sin", 1, [](double a, double, double) { return std::sin(a); }},
+      {"cos", 1, [](double a, double, double) { return std::cos(a); }},
+      {"ex2", 1, [](double a, double, double) { return std::exp2(a); }},
+      {"lg2", 1, [](double a, double, double) { return std::log2(a); }},
+      {"tanh", 1, [](double a, double, double) { return std::tanh(a); }},
+  }};
+  for (const Operation& operation : kOperations) {
+    if (operation.name == name) return operation;
+  }
+  decoder.reject();
+}
+
+double float_fma(double a, double b, double c) {
+  return std::fma(static_cast<float>(a), static_cast<float>(b), static_cast<float>(c));
+}
+
+/// __fdividef multiplies by a reciprocal, which underflows to zero for a very large divisor.
+double fast_divide(double a, double b, double /*unused*/) {
+  return std::abs(b) > 0x1p126 ? a * std::copysign(0.0, b) : a / b;
+}
+
+void decode_copysign(Decoder& decoder) {
+  const Type type = decoder.type();
+  const U64 sign = U64{1} << (type.bits - 1);
+  Instruction& instruction = emit_scalar(decoder, decoder.destination(0, type), sources(decoder, 2, type),
+                                         [=](const Inputs& v) { return (v[0] & sign) | (v[1] & ~sign); });
+  routes(instruction, Flow::kMasks, 2);
+}
+
+}  // namespace
+
+void decode_float_arithmetic(Decoder& decoder, Type type) {
+  decoder.require(type.is_float());
+  const std::string_view name = decoder.name() == "mad" ? "fma" : decoder.name();
+  const Operation& operation = operation_named(decoder, name);
+  const int rounding = decode_rounding(decoder);
+  const bool approximate = decoder.choice({"approx", "full"}) == 0;
+  const bool flushes = decoder.flag("ftz");
+  const bool saturates = decoder.flag("sat");
+  const unsigned bits = type.kind == Type::kHalfPair ? 16 : type.bits;
+  const std::vector<Operand> in = sources(decoder, operation.inputs, type);
+  const Operand out = decoder.destination(0, type);
+
+  if (rounding == FE_TONEAREST && !approximate && !flushes && !saturates && bits != 16) {
+    if (const Handler run = (type.is_wide() ? common_handler<double> : common_handler<float>)(name)) {
+      decoder.emit(run, {out}, in);
+      return;
+    }
+  }
+  auto exact = operation.exact;
+  if (name == "fma" && bits == 32) exact = float_fma;
+  if (name == "div" && approximate) exact = fast_divide;
+  // The quick reciprocals of a double see and give its upper half only.
+  const U64 kept = approximate && flushes && type.is_wide() ? ~low_bits(32) : ~U64{0};
+  const size_t inputs = operation.inputs;
+  const Scalar each_part = [=](const Inputs& v) {
+    U64 result = 0;
+    for (unsigned shift = 0; shift < type.bits; shift += bits) {
+      std::array<double, 3> x{};
+      for (size_t i = 0; i < inputs; ++i) x[i] = float_value((v[i] & kept) >> shift, bits, flushes);
+      const double value = exact(x[0], x[1], x[2]);
+      result |= float_pattern(saturates ? unit_clamped(value) : value, bits, flushes) << shift;
+    }
+    return result & kept;
+  };
+  emit_scalar(decoder, out, in, each_part, rounding);
+}
+
+void add_float_opcodes(OpcodeTable& table) {
+  for (const char* name : {"fma", "rcp", "sqrt", "rsqrt", "sin", "cos", "ex2", "lg2", "tanh"}) {
+    table[name] = [](Decoder& decoder) { decode_float_arithmetic(decoder, decoder.type()); };
+  }
+  table["copysign"] = decode_copysign;
+}
+
+}  // namespace emu

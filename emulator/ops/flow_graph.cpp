@@ -1,0 +1,206 @@
+#include "emulator/ops/flow_graph.h"
+
+#include <algorithm>
+#include <queue>
+#include <utility>
+
+namespace emu {
+namespace {
+
+constexpr uint32_t kNone = UINT32_MAX;
+
+struct BasicBlock {
+  uint32_t first = 0;
+  uint32_t last = 0;
+  std::vector<uint32_t> successors;
+  std::vector<uint32_t> predecessors;
+};
+
+using Graph = std::vector<BasicBlock>;
+
+/// The return is a block of its own, and the last. An exit or a trap counts as falling through, which keeps a failed
+/// assertion's branch from postponing every join to the end of the function.
+Graph basic_blocks(const std::vector<Instruction>& instructions) {
+  const auto count = static_cast<uint32_t>(instructions.size());
+  std::vector<bool> starts(count);
+  starts.front() = starts.back() = true;
+  for (uint32_t i = 0; i < count; ++i) {
+    if (instructions[i].control == Control::kBranch) starts[instructions[i].target] = starts[i + 1] = true;
+  }
+  Graph graph;
+  std::vector<uint32_t> block_of(count);
+  for (uint32_t i = 0; i < count; ++i) {
+    if (starts[i]) graph.push_back({i});
+    graph.back().last = i;
+    block_of[i] = static_cast<uint32_t>(graph.size() - 1);
+  }
+  for (uint32_t block = 0; block + 1 < graph.size(); ++block) {
+    const Instruction& last = instructions[graph[block].last];
+    if (last.control == Control::kBranch) graph[block].successors.push_back(block_of[last.target]);
+    if (last.control != Control::kBranch || last.guarded) graph[block].successors.push_back(block + 1);
+    for (const uint32_t next : graph[block].successors) graph[next].predecessors.push_back(block);
+  }
+  return graph;
+}
+
+/// The blocks from which the return can be reached, in post-order of a search backwards from it.
+std::vector<uint32_t> backward_post_order(const Graph& graph) {
+  std::vector<uint32_t> order;
+  std::vector<bool> seen(graph.size());
+  std::vector<std::pair<uint32_t, size_t>> stack = {{graph.size() - 1, 0}};
+  while (!stack.empty()) {
+    auto& [block, visited] = stack.back();
+    if (visited == graph[block].predecessors.size()) {
+      order.push_back(block);
+      stack.pop_back();
+    } else if (const uint32_t next = graph[block].predecessors[visited++]; !seen[next]) {
+      seen[next] = true;
+      stack.emplace_back(next, 0);
+    }
+  }
+  return order;
+}
+
+/// The iterative dominator algorithm of Cooper, Harvey and Kennedy, on the reversed graph.
+void set_joins(const Graph& graph, std::vector<Instruction>& instructions) {
+  const std::vector<uint32_t> order = backward_post_order(graph);
+  std::vector<uint32_t> rank(graph.size());
+  for (uint32_t i = 0; i < order.size(); ++i) rank[order[i]] = i;
+
+  std::vector<uint32_t> dominator(graph.size(), kNone);
+  dominator.back() = order.back();
+  const auto common = [&](uint32_t a, uint32_t b) {
+    while (a != b) {
+      uint32_t& lower = rank[a] < rank[b] ? a : b;
+      lower = dominator[lower];
+    }
+    return a;
+  };
+  for (bool changed = true; std::exchange(changed, false);) {
+    for (size_t i = order.size() - 1; i-- > 0;) {
+      uint32_t nearest = kNone;
+      for (const uint32_t next : graph[order[i]].successors) {
+        if (dominator[next] != kNone) nearest = nearest == kNone ? next : common(nearest, next);
+      }
+      changed |= std::exchange(dominator[order[i]], nearest) != nearest;
+    }
+  }
+  for (size_t block = 0; block < graph.size(); ++block) {
+    instructions[graph[block].last].join = (dominator[block] == kNone ? graph.back() : graph[dominator[block]]).first;
+  }
+}
+
+struct Lifetime {
+  uint32_t start = kNone;
+  uint32_t end = 0;
+  std::vector<uint32_t> read_first_in;  ///< Blocks that read it before they write it.
+  std::vector<uint32_t> written_in;
+
+  void cover(uint32_t instruction) {
+    start = std::min(start, instruction);
+    end = std::max(end, instruction);
+  }
+};
+
+std::vector<Lifetime> uses_of(const Graph& graph, const Code& code, const std::vector<VirtualRegister>& registers) {
+  std::vector<Lifetime> lives(registers.size());
+  for (uint32_t block = 0; block < graph.size(); ++block) {
+    for (uint32_t i = graph[block].first; i <= graph[block].last; ++i) {
+      const Instruction& instruction = code.instructions[i];
+      const auto read = [&](Operand operand) {
+        if (!operand.is_register()) return;
+        Lifetime& life = lives[operand.slot];
+        life.cover(i);
+        if (life.written_in.empty() || life.written_in.back() != block) life.read_first_in.push_back(block);
+      };
+      if (instruction.guarded) read(instruction.guard);
+      std::ranges::for_each(instruction.in, read);
+      for (const Operand operand : instruction.out) {
+        lives[operand.slot].cover(i);
+        // A guarded write leaves the old value in the other lanes.
+        if (!instruction.guarded || registers[operand.slot].temporary) lives[operand.slot].written_in.push_back(block);
+      }
+    }
+  }
+  return lives;
+}
+
+/// Stretches a lifetime back from each read to the writes that reach it. Returns whether the entry reaches one too.
+/// `visited` and `writes` hold, for each block, the last register that marked it.
+bool stretch(const Graph& graph, Lifetime& life, uint32_t id, std::vector<uint32_t>& visited,
+             std::vector<uint32_t>& writes) {
+  for (const uint32_t block : life.written_in) writes[block] = id;
+  std::vector<uint32_t> live_in = life.read_first_in;
+  while (!live_in.empty()) {
+    const uint32_t block = live_in.back();
+    live_in.pop_back();
+    if (std::exchange(visited[block], id) == id) continue;
+    life.cover(graph[block].first);
+    for (const uint32_t previous : graph[block].predecessors) {
+      life.cover(graph[previous].last);
+      if (writes[previous] != id) live_in.push_back(previous);
+    }
+  }
+  return visited.front() == id;
+}
+
+/// Linear scan. Wide and narrow registers never share slots, so a slot's number identifies its width.
+std::vector<uint32_t> assign_slots(const std::vector<Lifetime>& lives, const std::vector<VirtualRegister>& registers,
+                                   uint32_t& slot_count) {
+  std::vector<std::pair<uint32_t, uint32_t>> by_start;
+  for (uint32_t id = 0; id < lives.size(); ++id) {
+    if (lives[id].start != kNone) by_start.emplace_back(lives[id].start, id);
+  }
+  std::ranges::sort(by_start);
+
+  using Ending = std::pair<uint32_t, uint32_t>;
+  std::priority_queue<Ending, std::vector<Ending>, std::greater<>> in_use;
+  std::array<std::vector<uint32_t>, 2> unused;
+  std::vector<uint32_t> slots(lives.size());
+  for (const auto& [start, id] : by_start) {
+    for (; !in_use.empty() && in_use.top().first < start; in_use.pop()) {
+      unused[registers[in_use.top().second].wide ? 1 : 0].push_back(slots[in_use.top().second]);
+    }
+    std::vector<uint32_t>& pool = unused[registers[id].wide ? 1 : 0];
+    if (pool.empty()) pool.push_back(std::exchange(slot_count, slot_count + (registers[id].wide ? 2 : 1)));
+    slots[id] = pool.back();
+    pool.pop_back();
+    in_use.emplace(lives[id].end, id);
+  }
+  return slots;
+}
+
+}  // namespace
+
+void finish_code(Code& code, const std::vector<VirtualRegister>& registers) {
+  const Graph graph = basic_blocks(code.instructions);
+  set_joins(graph, code.instructions);
+
+  std::vector<Lifetime> lives = uses_of(graph, code, registers);
+  std::vector<bool> is_parameter(registers.size());
+  for (const Operand parameter : code.parameters) {
+    is_parameter[parameter.slot] = true;
+    lives[parameter.slot].cover(0);
+  }
+  std::vector<uint32_t> visited(graph.size(), kNone);
+  std::vector<uint32_t> writes(graph.size(), kNone);
+  for (uint32_t id = 0; id < lives.size(); ++id) {
+    if (stretch(graph, lives[id], id, visited, writes) && !is_parameter[id]) {
+      code.maybe_unset.push_back({id, Bank::kFrame, registers[id].wide});
+    }
+  }
+
+  const std::vector<uint32_t> slots = assign_slots(lives, registers, code.frame_slots);
+  const auto renumber = [&](Operand& operand) {
+    if (operand.is_register()) operand.slot = slots[operand.slot];
+  };
+  for (Instruction& instruction : code.instructions) {
+    if (instruction.guarded) renumber(instruction.guard);
+    std::ranges::for_each(instruction.in, renumber);
+    std::ranges::for_each(instruction.out, renumber);
+  }
+  for (auto* operands : {&code.parameters, &code.results, &code.maybe_unset})
+    std::ranges::for_each(*operands, renumber);
+}
+
+}  // namespace emu

@@ -1,0 +1,21 @@
+# Lists the names that `pattern` finds in one of the toolkit's headers, as calls of a macro.
+function(list_toolkit_names header pattern macro output)
+  file(READ "${EMULATOR_TOOLKIT_INCLUDE_DIR}/${header}" text)
+  string(REGEX MATCHALL "${pattern}" names "${text}")
+  list(TRANSFORM names REPLACE "${pattern}" "${macro}(\\1)\n")
+  list(REMOVE_DUPLICATES names)
+  list(JOIN names "" lines)
+  file(CONFIGURE OUTPUT "${output}" CONTENT "${lines}")
+endfunction()
+
+list_toolkit_names(cuda_runtime_api.h "CUDARTAPI +(cuda[A-Za-z0-9_]+)" EMULATOR_FUNCTION function_names.inc)
+list_toolkit_names(driver_types.h "\n +(cudaSuccess|cudaError[A-Za-z0-9]+) += " EMULATOR_ERROR error_names.inc)
+
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_library(cuda_emulator SHARED ${sources})
+target_include_directories(cuda_emulator PRIVATE "${CMAKE_CURRENT_BINARY_DIR}" INTERFACE ../include)
+target_include_directories(cuda_emulator SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
+target_link_libraries(cuda_emulator PRIVATE emulator_ops emulator_checks)
+target_compile_options(cuda_emulator PRIVATE -O1)
+target_link_options(cuda_emulator PRIVATE "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map"
+                                          LINKER:--no-undefined)

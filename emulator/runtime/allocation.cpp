@@ -1,0 +1,204 @@
+// Allocating and freeing device, pinned and managed memory.
+#include "emulator/runtime/allocation.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cstring>
+
+#include "emulator/common/limits.h"
+#include "emulator/include/cuda_emulator.h"
+
+namespace emu {
+namespace {
+
+cudaError_t allocate_into(void** pointer, RegionKind kind, size_t bytes) {
+  if (pointer != nullptr && !AddressSpace::is_device_address(address_of(pointer))) *pointer = nullptr;
+  return answer(pointer,
+                [&](Device& gpu) { return bytes == 0 ? nullptr : pointer_to(allocate(gpu, kind, bytes).address); });
+}
+
+cudaError_t free_now(void* pointer, const char* function, std::initializer_list<RegionKind> kinds) {
+  return call([&](Device& gpu) {
+    if (pointer == nullptr) return;
+    gpu.synchronise();
+    gpu.memory.release(region_to_free(gpu, pointer, function, kinds), HostTrace::here());
+  });
+}
+
+size_t product(size_t a, size_t b) { return b != 0 && a > SIZE_MAX / b ? SIZE_MAX : a * b; }
+
+/// The pools behind cudaMallocAsync are an optimisation, so there is nothing to a pool but its handle.
+cudaMemPool_t default_pool() { return static_cast<cudaMemPool_t>(pointer_to(kHandleSpacing)); }
+
+}  // namespace
+
+Region& allocate(Device& gpu, RegionKind kind, size_t bytes) {
+  Region* region = gpu.memory.allocate(kind, bytes);
+  if (region == nullptr) {
+    report_at_call("out-of-memory", Severity::kWarning, [&](LineId) -> Explanation {
+      return {fmt::format("This call failed: it asked for {} bytes, and the emulated device has {} of its {} GiB left.",
+                          bytes, limit::kDeviceBytes - gpu.memory.bytes_in_use(), limit::kDeviceBytes >> 30),
+              "If the size is what you meant, use a smaller problem here, or a GPU."};
+    });
+    throw CallFailed{cudaErrorMemoryAllocation};
+  }
+  region->allocated_at = HostTrace::here();
+  return *region;
+}
+
+Region& region_to_free(Device& gpu, const void* pointer, const char* function,
+                       std::initializer_list<RegionKind> kinds) {
+  Region* region = gpu.memory.nearest(address_of(pointer));
+  const bool is_start = region != nullptr && region->address == address_of(pointer);
+  if (is_start && !region->freed && std::ranges::find(kinds, region->kind) != kinds.end()) return *region;
+  refuse(cudaErrorInvalidValue, "bad-call", [&](LineId line) -> Explanation {
+    if (is_start && region->freed) {
+      return {fmt::format("{} was given {}, which was already freed at {}.", function, region_name(*region, line),
+                          line_phrase(region->freed_at.line(), line)),
+              "Free each buffer once. If a destructor frees it, every copy of that object frees it again.",
+              region->freed_at.line()};
+    }
+    const char* advice =
+        "Pair cudaMalloc with cudaFree, cudaMallocHost with cudaFreeHost, malloc with free and new with delete, and "
+        "pass the very pointer that you were given.";
+    if (region == nullptr) return {fmt::format("{} was given a pointer that CUDA did not allocate.", function), advice};
+    return {fmt::format(fmt::runtime(is_start ? "{} was given {}, which is another kind of memory."
+                                              : "{} was given a pointer into the middle of {}."),
+                        function, region_name(*region, line)),
+            advice};
+  });
+}
+
+}  // namespace emu
+
+using namespace emu;
+
+extern "C" {
+
+cudaError_t cudaMalloc(void** pointer, size_t bytes) { return allocate_into(pointer, RegionKind::kDevice, bytes); }
+cudaError_t cudaMallocManaged(void** pointer, size_t bytes, unsigned /*flags*/) {
+  return allocate_into(pointer, RegionKind::kManaged, bytes);
+}
+cudaError_t cudaMallocHost(void** pointer, size_t bytes) { return allocate_into(pointer, RegionKind::kPinned, bytes); }
+cudaError_t cudaHostAlloc(void** pointer, size_t bytes, unsigned /*flags*/) { return cudaMallocHost(pointer, bytes); }
+
+cudaError_t cudaMallocPitch(void** pointer, size_t* pitch, size_t row_bytes, size_t rows) {
+  return answer(pointer, [&](Device& gpu) -> void* {
+    require(pitch != nullptr);
+    *pitch = padded_row(std::min(row_bytes, SIZE_MAX / 2), limit::kPitchAlignment);
+    if (row_bytes == 0 || rows == 0) return nullptr;
+    Region& region = allocate(gpu, RegionKind::kDevice, product(*pitch, rows));
+    region.pitch = *pitch;
+    return pointer_to(region.address);
+  });
+}
+
+cudaError_t cudaMalloc3D(cudaPitchedPtr* pitched, cudaExtent extent) {
+  if (pitched == nullptr) return call([](Device&) { require(false); });
+  *pitched = {nullptr, 0, extent.width, extent.height};
+  return cudaMallocPitch(&pitched->ptr, &pitched->pitch, extent.width, product(extent.height, extent.depth));
+}
+
+cudaError_t cudaFree(void* pointer) {
+  return free_now(pointer, "cudaFree", {RegionKind::kDevice, RegionKind::kManaged});
+}
+cudaError_t cudaFreeHost(void* pointer) { return free_now(pointer, "cudaFreeHost", {RegionKind::kPinned}); }
+
+cudaError_t cudaMallocAsync(void** pointer, size_t bytes, cudaStream_t stream) {
+  const cudaError_t status = call([&](Device& gpu) { gpu.stream_id(stream); });
+  return status != cudaSuccess ? status : cudaMalloc(pointer, bytes);
+}
+
+cudaError_t cudaMallocFromPoolAsync(void** pointer, size_t bytes, cudaMemPool_t /*pool*/, cudaStream_t stream) {
+  return cudaMallocAsync(pointer, bytes, stream);
+}
+
+cudaError_t cudaFreeAsync(void* pointer, cudaStream_t stream) {
+  return call([&](Device& gpu) {
+    if (pointer == nullptr) return;
+    Region& region = region_to_free(gpu, pointer, "cudaFreeAsync", {RegionKind::kDevice});
+    const HostTrace here = HostTrace::here();
+    gpu.timeline.enqueue(
+        gpu.stream_id(stream),
+        {"the cudaFreeAsync", here, {{&region, true, {{region.address, region.address + region.size}}}}});
+    gpu.memory.release(region, here);
+  });
+}
+
+cudaError_t cudaDeviceGetDefaultMemPool(cudaMemPool_t* pool, int /*device*/) {
+  return answer(pool, [](Device&) { return default_pool(); });
+}
+cudaError_t cudaDeviceGetMemPool(cudaMemPool_t* pool, int ordinal) {
+  return cudaDeviceGetDefaultMemPool(pool, ordinal);
+}
+cudaError_t cudaMemPoolSetAttribute(cudaMemPool_t pool, cudaMemPoolAttr /*attribute*/, void* /*value*/) {
+  return call([&](Device&) { require(pool == default_pool()); });
+}
+cudaError_t cudaMemPoolTrimTo(cudaMemPool_t pool, size_t /*bytes*/) {
+  return call([&](Device&) { require(pool == default_pool()); });
+}
+
+cudaError_t cudaHostRegister(void* pointer, size_t bytes, unsigned /*flags*/) {
+  return call([&](Device& gpu) {
+    require(pointer != nullptr && bytes != 0 && !AddressSpace::is_device_address(address_of(pointer)));
+    Region* region = gpu.memory.adopt(pointer, bytes);
+    require(region != nullptr, cudaErrorHostMemoryAlreadyRegistered);
+    region->allocated_at = HostTrace::here();
+  });
+}
+
+cudaError_t cudaHostUnregister(void* pointer) {
+  return call([&](Device& gpu) {
+    Region* region = gpu.memory.find(address_of(pointer));
+    require(region != nullptr && region->kind == RegionKind::kRegistered && region->data == pointer,
+            cudaErrorHostMemoryNotRegistered);
+    gpu.synchronise();
+    gpu.memory.release(*region, {});
+  });
+}
+
+cudaError_t cudaHostGetDevicePointer(void** device_pointer, void* host_pointer, unsigned /*flags*/) {
+  return answer(device_pointer, [&](Device& gpu) {
+    const Region* region = gpu.memory.find(address_of(host_pointer));
+    require(region != nullptr && region->is_host_visible());
+    return host_pointer;
+  });
+}
+
+cudaError_t cudaPointerGetAttributes(cudaPointerAttributes* attributes, const void* pointer) {
+  return answer(attributes, [&](Device& gpu) {
+    cudaPointerAttributes found{};
+    const Region* region = gpu.memory.find(address_of(pointer));
+    found.type = cudaMemoryTypeUnregistered;
+    found.device = region != nullptr ? 0 : cudaInvalidDeviceId;
+    if (region == nullptr || region->is_host_visible()) found.hostPointer = const_cast<void*>(pointer);
+    if (region == nullptr) return found;
+    found.devicePointer = const_cast<void*>(pointer);
+    found.type = region->is_host_visible() ? cudaMemoryTypeHost : cudaMemoryTypeDevice;
+    if (region->kind == RegionKind::kManaged) found.type = cudaMemoryTypeManaged;
+    return found;
+  });
+}
+
+cudaError_t cudaMemGetInfo(size_t* free_bytes, size_t* total_bytes) {
+  return call([&](Device& gpu) {
+    if (free_bytes != nullptr) *free_bytes = limit::kDeviceBytes - gpu.memory.bytes_in_use();
+    if (total_bytes != nullptr) *total_bytes = limit::kDeviceBytes;
+  });
+}
+
+void cudaEmulatorNameBuffer(const void* start, size_t bytes, size_t element_bytes, const char* name, bool is_output) {
+  call([&](Device& gpu) {
+    Region* region = gpu.memory.find(address_of(start));
+    if (region != nullptr && !region->contains(address_of(start), bytes)) return;
+    gpu.ledger.add({address_of(start), region, is_output, {name, bytes}});
+    if (region == nullptr) return;
+    region->name = name;
+    region->element_bytes = element_bytes;
+    if (is_output && follow_definedness(*region))
+      std::memset(region->defined.get() + (address_of(start) - region->address), 0, bytes);
+  });
+}
+
+}  // extern "C"

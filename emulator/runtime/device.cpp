@@ -1,0 +1,92 @@
+#include "emulator/runtime/device.h"
+
+#include <cstdio>
+#include <utility>
+
+#include "emulator/common/unsupported.h"
+
+namespace emu {
+
+Device& device() {
+  static auto& instance = *new Device;
+  return instance;
+}
+
+cudaError_t& last_error() {
+  thread_local cudaError_t error = cudaSuccess;
+  return error;
+}
+
+void Device::synchronise(const std::optional<Clock>& mark) {
+  if (mark) {
+    timeline.host_waits(*mark);
+  } else {
+    timeline.host_waits_for_all();
+  }
+  std::fwrite(unseen_output.data(), 1, unseen_output.size(), stdout);
+  unseen_output.clear();
+  sticky_fault = unseen_fault;
+  require(sticky_fault == cudaSuccess, sticky_fault);
+}
+
+StreamId Device::stream_id(cudaStream_t stream) {
+  if (stream == nullptr || stream == cudaStreamLegacy) return kDefaultStream;
+  if (stream == cudaStreamPerThread) {
+    thread_local StreamId own = kDefaultStream;
+    if (own == kDefaultStream || !timeline.exists(own)) own = timeline.create_stream(true);
+    return own;
+  }
+  const StreamId id = reinterpret_cast<uintptr_t>(stream) / kHandleSpacing;
+  if (id != kDefaultStream && timeline.exists(id)) return id;
+  refuse(cudaErrorInvalidResourceHandle, "bad-call", [](LineId) -> Explanation {
+    return {"This call was given a stream that was never created, or has been destroyed.",
+            "Make it with cudaStreamCreate, and destroy it after its last use."};
+  });
+}
+
+void require(bool condition, cudaError_t otherwise) {
+  if (!condition) throw CallFailed{otherwise};
+}
+
+void report_at_call(std::string_view kind, Severity severity, const std::function<Explanation(LineId)>& explain) {
+  const LineId line = HostTrace::here().line();
+  report(kind, severity, line, [&] { return explain(line); });
+}
+
+void refuse(cudaError_t code, std::string_view kind, const std::function<Explanation(LineId)>& explain) {
+  report_at_call(kind, Severity::kError, explain);
+  throw CallFailed{code};
+}
+
+void stop_unsupported(const std::string& feature, LineId line) {
+  const std::scoped_lock lock(device().mutex);
+  report("unsupported", Severity::kError, line != kNoLine ? line : HostTrace::here().line(), [&]() -> Explanation {
+    return {"The emulator cannot run " + feature + ".",
+            "That is a limit of the emulator, and need not be a mistake of yours. Run the program on a GPU."};
+  });
+  stop_process();
+}
+
+cudaError_t call(const std::function<void(Device&)>& body, AfterFault after_fault) {
+  Device& gpu = device();
+  const std::scoped_lock lock(gpu.mutex);
+  gpu.guard.lift();
+  cudaError_t code = cudaSuccess;
+  try {
+    require(gpu.sticky_fault == cudaSuccess || after_fault == AfterFault::kWorks, gpu.sticky_fault);
+    body(gpu);
+  } catch (const CallFailed& failed) {
+    code = last_error() = failed.code;
+  } catch (const Unsupported& unsupported) {
+    stop_unsupported(unsupported.what(), unsupported.line);
+  } catch (const ptx::SyntaxError& error) {
+    stop_unsupported(std::string("this program's device code: ") + error.what());
+  } catch (const std::bad_alloc&) {
+    stop_unsupported("this program in the memory that it has");
+  }
+  flush_findings();
+  gpu.guard.protect(gpu.timeline);
+  return code;
+}
+
+}  // namespace emu

@@ -1,0 +1,103 @@
+// The emulated device, and the frame that every function of the CUDA runtime runs in.
+#pragma once
+
+#include <cuda_runtime_api.h>
+
+#include <chrono>
+#include <functional>
+#include <map>
+#include <mutex>
+#include <optional>
+
+#include "emulator/checks/ledger.h"
+#include "emulator/checks/timeline.h"
+#include "emulator/common/findings.h"
+#include "emulator/memory/address_space.h"
+#include "emulator/memory/textures.h"
+#include "emulator/runtime/host_guard.h"
+#include "emulator/runtime/registry.h"
+
+namespace emu {
+
+/// Handles of streams and events are small multiples of this, clear of the values that CUDA reserves.
+inline constexpr uintptr_t kHandleSpacing = 64;
+
+struct Event {
+  bool times = true;
+  std::optional<std::chrono::steady_clock::time_point> recorded;
+  Clock clock;
+};
+
+struct Array {
+  Texture shape;
+  cudaChannelFormatDesc format{};
+  cudaExtent extent{};
+  unsigned flags = 0;
+};
+
+struct Device {
+  std::recursive_mutex mutex;
+  AddressSpace memory;
+  Registry registry{memory};
+  Textures textures;
+  std::map<const void*, Array> arrays;  ///< An array's handle is its address.
+  std::map<const void*, Event> events;
+  uint64_t last_handle = 0;
+  Timeline timeline;
+  HostGuard guard;
+  Ledger ledger;
+  std::map<cudaLimit, size_t> limits;
+  unsigned flags = 0;
+
+  /// A kernel's fault shows when the host next waits for the device. From then on every call fails with it.
+  cudaError_t unseen_fault = cudaSuccess;
+  cudaError_t sticky_fault = cudaSuccess;
+
+  /// Likewise what kernels have printed, and the launch that printed last.
+  std::string unseen_output;
+  HostTrace printed_at;
+
+  /// The host waits, for all streams or up to a mark. Throws the fault of any kernel so far.
+  void synchronise(const std::optional<Clock>& mark = std::nullopt);
+
+  /// Refuses a handle that is no live stream.
+  StreamId stream_id(cudaStream_t stream);
+};
+
+Device& device();
+
+/// This thread's.
+cudaError_t& last_error();
+
+/// Thrown inside a call, to make it return this error.
+struct CallFailed {
+  cudaError_t code;
+};
+
+void require(bool condition, cudaError_t otherwise = cudaErrorInvalidValue);
+
+/// Fails the call, with a finding at the user's line, which `explain` is given.
+[[noreturn]] void refuse(cudaError_t code, std::string_view kind, const std::function<Explanation(LineId)>& explain);
+
+/// The same finding, for a call that goes on.
+void report_at_call(std::string_view kind, Severity severity, const std::function<Explanation(LineId)>& explain);
+
+enum class AfterFault : uint8_t { kFails, kWorks };
+
+/// Runs the body of a runtime function: takes the lock, turns exceptions into errors and flushes the findings.
+cudaError_t call(const std::function<void(Device&)>& body, AfterFault after_fault = AfterFault::kFails);
+
+/// The same for a function that hands one value back.
+template <class T, class Produce>
+cudaError_t answer(T* result, const Produce& produce, AfterFault after_fault = AfterFault::kFails) {
+  return call(
+      [&](Device& gpu) {
+        require(result != nullptr);
+        *result = produce(gpu);
+      },
+      after_fault);
+}
+
+[[noreturn]] void stop_unsupported(const std::string& feature, LineId line = kNoLine);
+
+}  // namespace emu

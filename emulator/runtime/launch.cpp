@@ -1,0 +1,294 @@
+// Launching kernels, and asking about them.
+#include <fmt/format.h>
+
+#include <cstring>
+#include <utility>
+
+#include "emulator/checks/checks.h"
+#include "emulator/checks/counters.h"
+#include "emulator/checks/phrases.h"
+#include "emulator/checks/traffic.h"
+#include "emulator/common/limits.h"
+#include "emulator/common/names.h"
+#include "emulator/common/settings.h"
+#include "emulator/common/unsupported.h"
+#include "emulator/machine/scheduler.h"
+#include "emulator/runtime/device.h"
+
+namespace emu {
+namespace {
+
+using KernelEntry = Registry::KernelEntry;
+
+/// A report lists this many launches; later ones run and are checked all the same.
+constexpr size_t kListedLaunches = 20'000;
+
+constexpr cudaError_t kBadShape = CUDART_VERSION >= 13000 ? cudaErrorInvalidValue : cudaErrorInvalidConfiguration;
+
+struct Configuration {
+  dim3 grid;
+  dim3 block;
+  size_t shared_bytes;
+  cudaStream_t stream;
+};
+
+/// A launch's arguments may launch kernels themselves.
+thread_local std::vector<std::pair<Configuration, HostTrace>> pushed_configurations;
+
+/// Where the latest <<<...>>> was. The launch itself comes from a stub that has the kernel's line numbers.
+thread_local std::optional<HostTrace> brackets_at;
+
+KernelEntry& entry_of(Device& gpu, const void* function) {
+  KernelEntry* entry = gpu.registry.kernel(function);
+  require(entry != nullptr, cudaErrorInvalidDeviceFunction);
+  return *entry;
+}
+
+size_t thread_limit(const Kernel& kernel) {
+  const uint64_t bound = kernel.function->syntax->max_threads;
+  return bound != 0 ? std::min<uint64_t>(bound, limit::kThreadsPerBlock) : limit::kThreadsPerBlock;
+}
+
+size_t dynamic_shared_limit(const KernelEntry& entry) {
+  return entry.dynamic_shared_limit.value_or(limit::kSharedPerBlock -
+                                             std::min(entry.kernel->static_shared_bytes, limit::kSharedPerBlock));
+}
+
+void validate(const Grid& grid, const KernelEntry& entry) {
+  const auto reject = [&](cudaError_t code, const std::string& reason, const std::string& advice) {
+    report("bad-launch", Severity::kError, grid.launched_at.line(), [&] {
+      return Explanation{fmt::format("{} did not run: {}.", grid.kernel.name, reason), advice};
+    });
+    throw CallFailed{code};
+  };
+  const auto phrase = [](const Extent& extent) { return extent_phrase({extent[0], extent[1], extent[2]}); };
+  const Extent& block = grid.block_size;
+  for (size_t axis = 0; axis < 3; ++axis) {
+    if (grid.size[axis] == 0 || block[axis] == 0) {
+      reject(kBadShape, fmt::format("it was launched with {} blocks of {} threads", phrase(grid.size), phrase(block)),
+             "No size may be 0. Integer division rounds down; (n + size - 1) / size rounds up.");
+    }
+  }
+  const double threads = static_cast<double>(block[0]) * block[1] * block[2];
+  if (threads > static_cast<double>(thread_limit(grid.kernel))) {
+    const bool bounded = threads <= limit::kThreadsPerBlock;
+    reject(bounded ? cudaErrorInvalidValue : kBadShape,
+           fmt::format("its blocks have {}{} threads, and {} {}", phrase(block),
+                       block[0] == threads ? "" : fmt::format(" = {:.0f}", threads),
+                       bounded ? "its __launch_bounds__ allow" : "the limit is", thread_limit(grid.kernel)),
+           "Use smaller blocks and more of them. The order is <<<blocks, threads per block>>>.");
+  }
+  for (size_t axis = 0; axis < 3; ++axis) {
+    const bool block_too_long = block[axis] > limit::kBlock[axis];
+    if (!block_too_long && grid.size[axis] <= limit::kGrid[axis]) continue;
+    reject(kBadShape,
+           fmt::format("its {} in {}, and the limit is {}",
+                       block_too_long ? fmt::format("blocks have {} threads", block[axis])
+                                      : fmt::format("grid has {} blocks", grid.size[axis]),
+                       "xyz"[axis], block_too_long ? limit::kBlock[axis] : limit::kGrid[axis]),
+           "Put the long side in x, and check that no size is negative.");
+  }
+  if (grid.kernel.static_shared_bytes > limit::kSharedPerBlock ||
+      grid.dynamic_shared_bytes > dynamic_shared_limit(entry)) {
+    reject(cudaErrorInvalidValue,
+           fmt::format("each block asks for {} bytes of shared memory, and may have {}",
+                       grid.kernel.static_shared_bytes + grid.dynamic_shared_bytes,
+                       std::min(grid.kernel.static_shared_bytes, limit::kSharedPerBlock) + dynamic_shared_limit(entry)),
+           "Shared memory is for one block's tile, not for all of the data. Use smaller tiles and more blocks.");
+  }
+  if (grid.blocks() > limit::kThreadsPerLaunch / grid.threads_per_block()) {
+    throw Unsupported(fmt::format("a launch of {} blocks of {} threads: its limit is {} threads", phrase(grid.size),
+                                  phrase(block), limit::kThreadsPerLaunch),
+                      grid.launched_at.line());
+  }
+}
+
+/// Also learns, from the parameters' types, what the elements of the buffers are.
+void pass_arguments(Grid& grid, void** arguments) {
+  const ptx::Function& syntax = *grid.kernel.function->syntax;
+  grid.parameters = {.kind = RegionKind::kParameters,
+                     .address = window::kParameters,
+                     .size = grid.kernel.parameter_bytes,
+                     .storage = ZeroedBytes(grid.kernel.parameter_bytes + sizeof(uint64_t)),
+                     .name = "the kernel's parameters"};
+  grid.parameters.data = grid.parameters.storage.get();
+  const std::vector<size_t> pointees = pointee_sizes(syntax.name);
+  for (size_t i = 0; i < syntax.parameters.size(); ++i) {
+    std::memcpy(grid.parameters.data + grid.kernel.parameter_offsets[i], arguments[i], syntax.parameters[i].bytes);
+    if (pointees.size() != syntax.parameters.size() || pointees[i] == 0 ||
+        syntax.parameters[i].bytes != sizeof(uint64_t))
+      continue;
+    Region* region = grid.memory.find(*static_cast<const uint64_t*>(arguments[i]));
+    if (region != nullptr && region->element_bytes == 0) region->element_bytes = pointees[i];
+  }
+}
+
+cudaError_t error_for(Fault::Kind cause) {
+  switch (cause) {
+    case Fault::kMisaligned: return cudaErrorMisalignedAddress;
+    case Fault::kBadCall: return cudaErrorInvalidPc;
+    case Fault::kAssertion: return cudaErrorAssert;
+    case Fault::kTrap:
+    case Fault::kBadFree: return cudaErrorLaunchFailure;
+    case Fault::kDeadlock: return cudaErrorLaunchTimeout;
+    default: return cudaErrorIllegalAddress;
+  }
+}
+
+void record(const Grid& grid, const Counting& counting) {
+  static size_t listed = 0;
+  if (settings().report_file.empty() || (listed++ >= kListedLaunches && !settings().counters)) return;
+  Launch launch{grid.kernel.name, {}, grid.size, grid.block_size};
+  if (settings().counters) {
+    launch.place = place_of(grid.launched_at.line());
+    counting.fill_in(launch);
+  }
+  append_record(settings().report_file, launch);
+}
+
+void run(Device& gpu, Grid& grid, StreamId stream) {
+  std::vector<std::unique_ptr<Observer>> checkers;
+  checkers.push_back(make_fault_reporter(gpu.ledger));
+  checkers.push_back(make_barrier_checker());
+  if (settings().all_checks) {
+    checkers.push_back(make_race_checker(grid));
+    checkers.push_back(make_definedness_checker());
+  }
+  Traffic traffic(gpu.ledger, gpu.timeline.has_had_other_streams());
+  Counting counting;
+  for (const auto& checker : checkers) grid.observers.push_back(checker.get());
+  grid.observers.push_back(&traffic);
+  if (settings().counters) grid.observers.push_back(&counting);
+
+  try {
+    run_grid(grid);
+  } catch (const LaunchAborted& aborted) {
+    if (aborted.cause == Fault::kEndless) stop_process();
+    gpu.unseen_fault = error_for(aborted.cause);
+  }
+  record(grid, counting);
+  gpu.timeline.enqueue(stream, {"the kernel " + grid.kernel.name, grid.launched_at, traffic.settle()});
+  if (!grid.printed.empty()) gpu.printed_at = grid.launched_at;
+  gpu.unseen_output += grid.printed;
+}
+
+cudaError_t launch(const void* function, const Configuration& configuration, void** arguments) {
+  const std::optional<HostTrace> brackets = std::exchange(brackets_at, std::nullopt);
+  return call([&](Device& gpu) {
+    const KernelEntry& entry = entry_of(gpu, function);
+    const StreamId stream = gpu.stream_id(configuration.stream);
+    const auto extent = [](dim3 size) { return Extent{size.x, size.y, size.z}; };
+    Grid grid{gpu.registry.program(),
+              gpu.memory,
+              gpu.textures,
+              *entry.kernel,
+              extent(configuration.grid),
+              extent(configuration.block),
+              configuration.shared_bytes};
+    grid.launched_at = brackets ? *brackets : HostTrace::here();
+    validate(grid, entry);
+    if (gpu.unseen_fault != cudaSuccess) return;
+    pass_arguments(grid, arguments);
+    run(gpu, grid, stream);
+  });
+}
+
+}  // namespace
+}  // namespace emu
+
+using namespace emu;
+
+extern "C" {
+
+unsigned __cudaPushCallConfiguration(dim3 grid, dim3 block, size_t shared_bytes, cudaStream_t stream) {
+  pushed_configurations.emplace_back(Configuration{grid, block, shared_bytes, stream}, HostTrace::here());
+  return 0;
+}
+
+cudaError_t __cudaPopCallConfiguration(dim3* grid, dim3* block, size_t* shared_bytes, void* stream) {
+  if (pushed_configurations.empty()) return cudaErrorMissingConfiguration;
+  const Configuration& last = pushed_configurations.back().first;
+  brackets_at = std::move(pushed_configurations.back().second);
+  *grid = last.grid;
+  *block = last.block;
+  *shared_bytes = last.shared_bytes;
+  *static_cast<cudaStream_t*>(stream) = last.stream;
+  pushed_configurations.pop_back();
+  return cudaSuccess;
+}
+
+// CUDA 13 launches through a handle, which here is the host function's address again.
+cudaError_t __cudaGetKernel(const void** kernel, const void* function) {
+  *kernel = function;
+  return cudaSuccess;
+}
+
+cudaError_t __cudaLaunchKernel(const void* kernel, dim3 grid, dim3 block, void** arguments, size_t shared_bytes,
+                               cudaStream_t stream) {
+  return launch(kernel, {grid, block, shared_bytes, stream}, arguments);
+}
+
+cudaError_t cudaLaunchKernel(const void* function, dim3 grid, dim3 block, void** arguments, size_t shared_bytes,
+                             cudaStream_t stream) {
+  return launch(function, {grid, block, shared_bytes, stream}, arguments);
+}
+
+cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t* configuration, const void* function, void** arguments) {
+  for (unsigned i = 0; i < configuration->numAttrs; ++i) {
+    // Allowing a launch to overlap the one before changes no result.
+    const cudaLaunchAttributeID id = configuration->attrs[i].id;
+    if (id != cudaLaunchAttributeProgrammaticStreamSerialization && id != cudaLaunchAttributePriority) {
+      stop_unsupported("cudaLaunchKernelEx with clusters, cooperation or other launch attributes");
+    }
+  }
+  return launch(
+      function,
+      {configuration->gridDim, configuration->blockDim, configuration->dynamicSmemBytes, configuration->stream},
+      arguments);
+}
+
+cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, const void* function) {
+  return answer(attributes, [&](Device& gpu) {
+    const KernelEntry& entry = entry_of(gpu, function);
+    cudaFuncAttributes found{};
+    found.sharedSizeBytes = entry.kernel->static_shared_bytes;
+    found.maxThreadsPerBlock = static_cast<int>(thread_limit(*entry.kernel));
+    found.maxDynamicSharedSizeBytes = static_cast<int>(dynamic_shared_limit(entry));
+    found.numRegs = limit::kNominalRegistersPerThread;
+    found.ptxVersion = found.binaryVersion = limit::kComputeCapability;
+    found.preferredShmemCarveout = cudaSharedmemCarveoutDefault;
+    return found;
+  });
+}
+
+cudaError_t cudaFuncSetAttribute(const void* function, cudaFuncAttribute attribute, int value) {
+  return call([&](Device& gpu) {
+    KernelEntry& entry = entry_of(gpu, function);
+    if (attribute == cudaFuncAttributePreferredSharedMemoryCarveout) return;
+    if (attribute != cudaFuncAttributeMaxDynamicSharedMemorySize) throw Unsupported("thread block clusters");
+    require(value >= 0 && entry.kernel->static_shared_bytes + value <= limit::kSharedPerMultiprocessor);
+    entry.dynamic_shared_limit = value;
+  });
+}
+
+cudaError_t cudaFuncSetCacheConfig(const void* function, cudaFuncCache /*preference*/) {
+  return call([&](Device& gpu) { entry_of(gpu, function); });
+}
+
+cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int* blocks, const void* function, int threads,
+                                                                   size_t shared_bytes, unsigned /*flags*/) {
+  return answer(blocks, [&](Device& gpu) {
+    const KernelEntry& entry = entry_of(gpu, function);
+    require(threads > 0);
+    if (static_cast<size_t>(threads) > thread_limit(*entry.kernel) || shared_bytes > dynamic_shared_limit(entry))
+      return 0;
+    return static_cast<int>(blocks_per_multiprocessor(threads, entry.kernel->static_shared_bytes + shared_bytes));
+  });
+}
+
+cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, const void* function, int threads,
+                                                          size_t shared_bytes) {
+  return cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(blocks, function, threads, shared_bytes, 0);
+}
+
+}  // extern "C"

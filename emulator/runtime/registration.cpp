@@ -1,0 +1,69 @@
+// What the code that nvcc generates calls when a program starts.
+#include <utility>
+
+#include "emulator/runtime/device.h"
+
+using emu::Device;
+using Binary = emu::Registry::Binary;
+
+namespace {
+
+/// The pointers through which host code reaches each __managed__ variable, until they have been set.
+std::vector<void**>& unset_managed_pointers() {
+  static auto& pointers = *new std::vector<void**>;
+  return pointers;
+}
+
+Binary& binary_of(void** handle) { return *reinterpret_cast<Binary*>(handle); }
+
+}  // namespace
+
+extern "C" {
+
+void** __cudaRegisterFatBinary(void* wrapper) {
+  Binary* binary = nullptr;
+  emu::answer(&binary, [&](Device& gpu) { return &gpu.registry.add_binary(wrapper); });
+  return reinterpret_cast<void**>(binary);
+}
+
+void __cudaRegisterFatBinaryEnd(void** /*handle*/) {}
+void __cudaUnregisterFatBinary(void** /*handle*/) {}
+
+/// Stands in for the function that nvlink would generate for each object with relocatable device code.
+void cudaEmulatorRegisterLinkedBinary(void (*register_contents)(void**), void* wrapper, void* /*id*/,
+                                      void (* /*keep*/)(void*)) {
+  register_contents(__cudaRegisterFatBinary(wrapper));
+}
+
+void __cudaRegisterFunction(void** handle, const char* host_function, char* /*device_function*/, const char* name,
+                            int /*thread_limit*/, uint3* /*thread*/, uint3* /*block*/, dim3* /*block_size*/,
+                            dim3* /*grid_size*/, int* /*warp_size*/) {
+  emu::call([&](Device& gpu) { gpu.registry.add_kernel(binary_of(handle), host_function, name); });
+}
+
+void __cudaRegisterVar(void** handle, char* host_variable, char* /*device_address*/, const char* name, int /*external*/,
+                       size_t /*bytes*/, int /*constant*/, int /*global*/) {
+  emu::call([&](Device& gpu) { gpu.registry.add_variable(binary_of(handle), host_variable, name); });
+}
+
+void __cudaRegisterManagedVar(void** handle, void** host_pointer, char* /*device_address*/, const char* name,
+                              int /*external*/, size_t /*bytes*/, int /*constant*/, int /*global*/) {
+  emu::call([&](Device& gpu) {
+    gpu.registry.add_variable(binary_of(handle), host_pointer, name);
+    unset_managed_pointers().push_back(host_pointer);
+  });
+}
+
+/// Host code calls this before it first uses a __managed__ variable.
+char __cudaInitModule(void** /*handle*/) {
+  emu::call(
+      [](Device& gpu) {
+        for (void** pointer : std::exchange(unset_managed_pointers(), {})) {
+          if (const emu::Region* region = gpu.registry.variable(pointer)) *pointer = region->data;
+        }
+      },
+      emu::AfterFault::kWorks);
+  return 1;
+}
+
+}  // extern "C"

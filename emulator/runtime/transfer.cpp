@@ -1,0 +1,203 @@
+#include "emulator/runtime/transfer.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cstring>
+
+#include "emulator/common/settings.h"
+#include "emulator/runtime/allocation.h"
+
+namespace emu {
+namespace {
+
+/// One end of a transfer, checked against the memory that it names.
+class End {
+ public:
+  End(Device& gpu, const Transfer& transfer, const Layout& layout, bool is_target)
+      : transfer_(transfer), layout_(layout), is_target_(is_target), region_(gpu.memory.nearest(layout.address)) {
+    // Ordinary host memory may lie right beside registered memory.
+    if (region_ != nullptr && region_->kind == RegionKind::kRegistered && !region_->contains(layout.address, span()))
+      region_ = nullptr;
+    validate(gpu.ledger);
+  }
+
+  Region* region() const { return region_; }
+  bool is_on_device() const { return region_ != nullptr && !region_->is_host_visible(); }
+  const char* role() const { return is_target_ ? "destination" : "source"; }
+
+  size_t offset(size_t row) const {
+    return layout_.address - (region_ != nullptr ? region_->address : 0) +
+           row / transfer_.box.height * layout_.slice_pitch + row % transfer_.box.height * layout_.pitch;
+  }
+  uint8_t* data(size_t row) const {
+    return region_ != nullptr ? region_->data + offset(row) : static_cast<uint8_t*>(pointer_to(offset(row)));
+  }
+  Ledger::End for_ledger() const { return {layout_.address, region_, data(0)}; }
+
+  void add_touch(std::vector<Touch>& touches) const {
+    if (region_ == nullptr) return;
+    std::vector<Interval>& intervals = touches.emplace_back(Touch{region_, is_target_}).intervals;
+    for (size_t row = 0; row < transfer_.box.height * transfer_.box.depth; ++row) {
+      const uint64_t begin = region_->address + offset(row);
+      if (intervals.empty() || intervals.back().end != begin) intervals.push_back({begin, begin});
+      intervals.back().end += transfer_.box.width;
+    }
+  }
+
+ private:
+  /// From the first byte to the last, saturating.
+  size_t span() const {
+    const cudaExtent& box = transfer_.box;
+    const long double bytes = static_cast<long double>(box.depth - 1) * layout_.slice_pitch +
+                              static_cast<long double>(box.height - 1) * layout_.pitch + box.width;
+    return static_cast<size_t>(std::min<long double>(bytes, SIZE_MAX));
+  }
+
+  [[noreturn]] void refuse_size(const std::function<std::string(LineId)>& name, uint64_t start, size_t size) const {
+    refuse(cudaErrorInvalidValue, "bad-copy", [&](LineId line) -> Explanation {
+      const auto offset = static_cast<int64_t>(layout_.address - start);
+      return {fmt::format("{} was asked to {} {} bytes {} {}{}, which has {}.", transfer_.function,
+                          is_target_ ? "write" : "read", span(), is_target_ ? "to" : "from",
+                          offset == 0 ? "" : fmt::format("byte {} of ", offset), name(line), size),
+              "Nothing was done. Sizes are in bytes, both here and where the buffer is allocated: elements times "
+              "sizeof the element."};
+    });
+  }
+
+  void validate(const Ledger& ledger) const {
+    if (layout_.address == 0) {
+      refuse(cudaErrorInvalidValue, "bad-copy", [&](LineId) -> Explanation {
+        return {fmt::format("The {} of {} is a null pointer.", role(), transfer_.function),
+                "Was it allocated, and did that succeed?"};
+      });
+    }
+    if (layout_.pitch < transfer_.box.width) {
+      refuse(cudaErrorInvalidPitchValue, "bad-copy", [&](LineId) -> Explanation {
+        return {fmt::format("{} was given rows of {} bytes, but a pitch of only {} for the {}.", transfer_.function,
+                            transfer_.box.width, layout_.pitch, role()),
+                "A pitch is the distance from one row to the next. It and the width are both in bytes."};
+      });
+    }
+    if (region_ == nullptr) {
+      const NamedBuffer* named = ledger.buffer_at(layout_.address);
+      if (named == nullptr || span() <= named->address + named->use.bytes - layout_.address) return;
+      refuse_size([&](LineId) { return named->use.name; }, named->address, named->use.bytes);
+    }
+    if (region_->freed) {
+      refuse(cudaErrorInvalidValue, "use-after-free", [&](LineId line) -> Explanation {
+        return {fmt::format("The {} of {} is {}, which was freed at {}.", role(), transfer_.function,
+                            region_name(*region_, line), line_phrase(region_->freed_at.line(), line)),
+                "Free a buffer only after its last use.", region_->freed_at.line()};
+      });
+    }
+    if (!region_->contains(layout_.address, span()))
+      refuse_size([&](LineId line) { return region_name(*region_, line); }, region_->address, region_->size);
+  }
+
+  const Transfer& transfer_;
+  Layout layout_;
+  bool is_target_;
+  Region* region_;
+};
+
+bool is_empty(const Transfer& transfer) {
+  return transfer.box.width == 0 || transfer.box.height == 0 || transfer.box.depth == 0;
+}
+
+void check_direction(const Transfer& transfer, const End& to, const End& from, cudaMemcpyKind kind) {
+  static constexpr std::array kNames = {"cudaMemcpyHostToHost", "cudaMemcpyHostToDevice", "cudaMemcpyDeviceToHost",
+                                        "cudaMemcpyDeviceToDevice"};
+  if (kind == cudaMemcpyDefault) return;
+  require(static_cast<size_t>(kind) < kNames.size(), cudaErrorInvalidMemcpyDirection);
+  // Pinned and managed memory counts as either. A host pointer in the device's place is what fails the call.
+  const std::array<std::pair<const End*, bool>, 2> claims = {{{&to, (kind & 1) != 0}, {&from, (kind & 2) != 0}}};
+  const bool fails =
+      std::ranges::any_of(claims, [](const auto& claim) { return claim.second && claim.first->region() == nullptr; });
+  for (const auto& claim : claims) {
+    const End& end = *claim.first;
+    if (claim.second ? end.region() != nullptr : !end.is_on_device()) continue;
+    report_at_call("bad-copy", Severity::kError, [&](LineId line) -> Explanation {
+      return {fmt::format("{} was told {}, but its {} is {}.", transfer.function, kNames[kind], end.role(),
+                          end.is_on_device() ? region_name(*end.region(), line) + ", in the device's memory"
+                                             : "not in the device's memory"),
+              fmt::format("The destination comes first, then the source. As they stand, this copy is {}.",
+                          kNames[(to.is_on_device() ? 1 : 0) + (from.is_on_device() ? 2 : 0)])};
+    });
+    require(!fails);
+    return;
+  }
+}
+
+/// A run of undefined bytes this long, or the whole of a copy, is not a struct's padding.
+void warn_if_undefined(const Transfer& transfer, const End& from) {
+  constexpr size_t kMostPadding = 15;
+  const Region& region = *from.region();
+  if (region.defined.get() == nullptr || (region.pitch != 0 && transfer.box.width >= region.pitch)) return;
+  const size_t run = std::min(kMostPadding + 1, transfer.box.width);
+  for (size_t row = 0; row < transfer.box.height * transfer.box.depth; ++row) {
+    const uint8_t* begin = region.defined.get() + from.offset(row);
+    const uint8_t* found = std::search_n(begin, begin + transfer.box.width, run, 0);
+    if (found == begin + transfer.box.width) continue;
+    if (HostTrace::here().from_library()) return;
+    report_at_call("uninitialized", Severity::kWarning, [&](LineId line) -> Explanation {
+      return {fmt::format("{} copies parts of {} that nothing has written, the first at byte {}.", transfer.function,
+                          region_name(region, line), found - region.defined.get()),
+              "Did the kernel run, and does its grid cover every element?"};
+    });
+    return;
+  }
+}
+
+void enqueue(Device& gpu, const Transfer& transfer, std::initializer_list<const End*> ends) {
+  const StreamId stream = gpu.stream_id(transfer.stream.value_or(nullptr));
+  if (settings().all_checks) {
+    Timeline::Operation operation{std::string("the ") + transfer.function, HostTrace::here()};
+    for (const End* end : ends) end->add_touch(operation.touches);
+    gpu.timeline.enqueue(stream, std::move(operation));
+  }
+  // A copy into ordinary host memory returns only when it is done, whatever its name.
+  if (!transfer.stream || (*ends.begin())->region() == nullptr) gpu.synchronise(gpu.timeline.mark(stream));
+}
+
+}  // namespace
+
+void copy(Device& gpu, const Transfer& transfer, const Layout& to, const Layout& from, cudaMemcpyKind kind) {
+  if (is_empty(transfer)) return;
+  const End target(gpu, transfer, to, true);
+  const End source(gpu, transfer, from, false);
+  check_direction(transfer, target, source, kind);
+  enqueue(gpu, transfer, {&target, &source});
+  if (source.is_on_device() && !target.is_on_device() && !any_error_reported()) warn_if_undefined(transfer, source);
+
+  const size_t width = transfer.box.width;
+  const size_t rows = transfer.box.height * transfer.box.depth;
+  gpu.ledger.copied(target.for_ledger(), source.for_ledger(), width, width * rows);
+  for (size_t row = 0; row < rows; ++row) {
+    std::memmove(target.data(row), source.data(row), width);
+    if (target.region() == nullptr) continue;
+    if (source.region() != nullptr) {
+      copy_definedness(*target.region(), target.offset(row), *source.region(), source.offset(row), width);
+    } else {
+      mark_defined(*target.region(), target.offset(row), width);
+    }
+  }
+}
+
+void fill(Device& gpu, const Transfer& transfer, const Layout& to, int value) {
+  if (is_empty(transfer)) return;
+  const End target(gpu, transfer, to, true);
+  if (target.region() == nullptr) {
+    refuse(cudaErrorInvalidValue, "bad-copy", [&](LineId) -> Explanation {
+      return {fmt::format("{} was given a pointer that is not to device memory.", transfer.function),
+              "Pass the pointer itself that cudaMalloc returned, and use memset for the host's memory."};
+    });
+  }
+  enqueue(gpu, transfer, {&target});
+  for (size_t row = 0; row < transfer.box.height * transfer.box.depth; ++row) {
+    std::memset(target.data(row), value, transfer.box.width);
+    mark_defined(*target.region(), target.offset(row), transfer.box.width);
+  }
+}
+
+}  // namespace emu
