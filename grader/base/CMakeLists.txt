@@ -1,6 +1,3 @@
-if(TARGET cuda_emulator)
-  set(emulator_file "$<TARGET_FILE:cuda_emulator>")
-endif()
 # Two steps, because the paths of other targets are known only when the build files are generated.
 configure_file(installation.cpp.in installation.cpp.in @ONLY)
 file(GENERATE OUTPUT installation.cpp INPUT "${CMAKE_CURRENT_BINARY_DIR}/installation.cpp.in")

@@ -1,7 +1,4 @@
 lab_library(lab_build build.cpp compiler.cpp diagnostics.cpp gpu.cpp linker.cpp source.cpp workspace.cpp)
 target_link_libraries(lab_build PUBLIC lab_process PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
 target_compile_options(lab_build PRIVATE -O0)
-add_dependencies(lab_build lab_harness)
-if(TARGET cuda_emulator)
-  add_dependencies(lab_build cuda_emulator)
-endif()
+add_dependencies(lab_build cuda_emulator lab_harness)

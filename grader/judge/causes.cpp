@@ -21,8 +21,8 @@ struct Scene {
   Region wrong;
 
   /// "12 of 15 pixels of d_greyImage".
-  [[nodiscard]] std::string share() const {
-    return fmt::format("{} of {} of {}", grouped(wrong.count), counted(shape.cells(), noun), buffer);
+  [[nodiscard]] std::string share(size_t count) const {
+    return fmt::format("{} of {} of {}", grouped(count), counted(shape.cells(), noun), buffer);
   }
 };
 
@@ -53,20 +53,19 @@ Finding gap_finding(const Scene& scene, const std::string& symptom) {
   const Region filled = filled_region(scene, scene.wrong.first);
   const bool is_box = !has_wrong_inside(scene, filled);
   const bool is_start = scene.wrong.first > filled.last;
-  std::string message = fmt::format("{} {}.", scene.share(), symptom);
   if (!is_box && !is_start) {
-    return {
-        "partly-written",
-        fmt::format("{} They lie among right ones; the first is at {}.", message, place_text(scene.wrong.first, shape)),
-        "Work out which thread should get that index. Do two threads get the same one, and none this one?"};
+    return {"partly-written",
+            fmt::format("{}: {}. They lie among right ones, and the first is at {}.", symptom,
+                        scene.share(scene.wrong.count), place_text(scene.wrong.first, shape)),
+            "Work out which thread should get that index. Do two threads get the same one, and none this one?"};
   }
 
-  if (is_box) {
-    message += fmt::format(" What is right lies within {}; the buffer ends at {}.", bounds_text(filled, shape),
-                           place_text(shape.cells() - 1, shape));
-  } else {
-    message += fmt::format(" Everything before {} is right.", place_text(scene.wrong.first, shape));
-  }
+  // Counted from the shape of the gap, which takes in those of its cells that are right by chance.
+  const size_t reached = is_box ? (filled.bottom - filled.top + 1) * (filled.right - filled.left + 1) : filled.last + 1;
+  const std::string message = fmt::format("{}: {}. What is right {} {}; the buffer ends at {}.", symptom,
+                                          scene.share(shape.cells() - reached), is_box ? "lies within" : "stops at",
+                                          is_box ? bounds_text(filled, shape) : place_text(filled.last, shape),
+                                          place_text(shape.cells() - 1, shape));
   if (is_box && (filled.top > 0 || filled.left > 0)) {
     return {"edge-missing", message, "Indices start at 0. Does the guard let that thread through?"};
   }
@@ -86,7 +85,7 @@ std::optional<Finding> unwritten(const Scene& scene) {
     return Finding{"nothing-written", fmt::format("Nothing was written to {}.", scene.buffer),
                    "Does any thread get past the guard to the store, and does the result end up in this buffer?"};
   }
-  return gap_finding(scene, scene.wrong.count == 1 ? "was never written" : "were never written");
+  return gap_finding(scene, "Never written");
 }
 
 /// An answer that copies back a buffer of its own overwrites the poison with whatever that buffer held.
@@ -111,7 +110,7 @@ std::optional<Finding> one_value(const Scene& scene) {
   }
   // Scattered cells of one value may as well be a wrong branch or a clamp, so only a solid gap is named.
   if (has_wrong_inside(scene, filled) && first < filled.last) return std::nullopt;
-  return gap_finding(scene, fmt::format("all hold {}, whatever their input", value));
+  return gap_finding(scene, fmt::format("Holding {}, whatever their input", value));
 }
 
 struct Errors {
@@ -151,20 +150,20 @@ std::optional<Finding> rounding(const Scene& scene) {
     if (errors.largest_relative > kCoarsestRounding) return std::nullopt;
     return Finding{"rounding",
                    fmt::format("{} are close, but outside the tolerance: the worst is off by {:.2g} of its value.",
-                               scene.share(), errors.largest_relative),
+                               scene.share(scene.wrong.count), errors.largest_relative),
                    "Is a value passing through a narrower type, or through a fast approximation such as __powf?"};
   }
   if (errors.largest > 1) return std::nullopt;
   const char* direction = errors.too_low == 0 ? "too high" : errors.too_high == 0 ? "too low" : "off";
-  return Finding{"rounding", fmt::format("{} are {} by exactly 1.", scene.share(), direction),
+  return Finding{"rounding", fmt::format("{} are {} by exactly 1.", scene.share(scene.wrong.count), direction),
                  "Compare your constants, and what becomes of the fraction, with the exercise's header."};
 }
 
 Finding differs(const Scene& scene) {
   const Evidence& evidence = scene.evidence;
   const Errors errors = errors_of(evidence);
-  std::string message = fmt::format("{} {} wrong, within {}.", scene.share(), scene.wrong.count == 1 ? "is" : "are",
-                                    bounds_text(scene.wrong, scene.shape));
+  std::string message = fmt::format("{} {} wrong, within {}.", scene.share(scene.wrong.count),
+                                    scene.wrong.count == 1 ? "is" : "are", bounds_text(scene.wrong, scene.shape));
   const size_t blank = region_of(unwritten_cells(evidence), scene.shape).count;
   if (blank > 0) message += fmt::format(" Never written: {}.", grouped(blank));
   if (errors.not_numbers > blank)
