@@ -1,6 +1,6 @@
 // What a case expects, as comments in its source say. Each of the first five speaks of the next line of code.
 //
-//   // error: KIND "WORDS" ...      a finding, whose message or advice holds each quoted text
+//   // error: KIND "WORDS" ...      a finding, whose message or advice holds each quoted text, in any case
 //   // warning: KIND "WORDS" ...
 //   // other                        that finding's second line; the two lines may come in either order
 //   // count: N                     how many threads made the mistake

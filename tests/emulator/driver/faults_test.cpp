@@ -2,6 +2,7 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
+#include <cctype>
 
 #include "emulator/report/options.h"
 #include "tests/emulator/driver/expectations.h"
@@ -13,6 +14,11 @@ Outcome run_as_marked(const Case& test, const std::string& argument = "") {
   std::vector<std::string> environment;
   for (const Mark& mark : marks(test, "environment")) environment.push_back(mark.text);
   return run(test, environment, argument);
+}
+
+std::string lower_case(std::string text) {
+  for (char& letter : text) letter = static_cast<char>(std::tolower(letter));
+  return text;
 }
 
 void expect_status(const Case& test, const Outcome& outcome) {
@@ -53,8 +59,9 @@ TEST_P(Fault, IsNamed) {
   EXPECT_EQ(finding.kind, words.at(0));
   EXPECT_EQ(finding.severity, errors.empty() ? emu::Severity::kWarning : emu::Severity::kError);
   expect_place(test, finding, expected.line);
-  const std::string text = finding.message + ' ' + finding.advice;
-  for (size_t i = 1; i < words.size(); ++i) EXPECT_NE(text.find(words[i]), std::string::npos) << "No " << words[i];
+  const std::string text = lower_case(finding.message + ' ' + finding.advice);
+  for (size_t i = 1; i < words.size(); ++i)
+    EXPECT_NE(text.find(lower_case(words[i])), std::string::npos) << "No " << words[i];
   for (const Mark& count : marks(test, "count")) EXPECT_EQ(std::to_string(finding.count), count.text);
 }
 

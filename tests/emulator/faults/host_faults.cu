@@ -115,7 +115,7 @@ FAULT(times_mean_nothing_here) {
 }
 
 __global__ void insist(unsigned count) {
-  // error: assert "(5" "threadIdx.x < count"
+  // error: assert "thread 5 " "threadIdx.x < count"
   assert(threadIdx.x < count);
 }
 

@@ -4,7 +4,7 @@
 
 __global__ void brighten(int* image, int count) {
   const int i = blockIdx.x * blockDim.x + threadIdx.x;
-  // error: out-of-bounds "(36" "block (1" "wrote" "element 100" "image" "has 100"
+  // error: out-of-bounds "thread 36 " "of block 1" "wrote" "element 100" "image" "has 100"
   if (i < count) image[i] = 255;
 }
 
@@ -143,7 +143,7 @@ FAULT(device_heap) { overrun_heap<<<1, 1>>>(mistake ? 4 : 3); }
 __global__ void two_tiles(int* out, int shift) {
   __shared__ int tile[32], spare[32];
   spare[threadIdx.x] = 0;
-  // error: shared-out-of-bounds "(31" "element 32" "tile" "has 32"
+  // error: shared-out-of-bounds "thread 31 " "element 32" "tile" "has 32"
   tile[threadIdx.x + shift] = 1;
   if (shift == 0) out[threadIdx.x] = spare[threadIdx.x] + tile[threadIdx.x];
 }

@@ -23,7 +23,7 @@ __global__ void reuse_tile(int* out, bool wait) {
   // other
   if (threadIdx.x == 3) *out = tile[7];
   if (wait) __syncthreads();
-  // error: shared-race "(3" "(40" "element 7" "tile"
+  // error: shared-race "thread 3 " "thread 40 " "element 7" "tile"
   if (threadIdx.x == 40) tile[7] = 2;
 }
 
@@ -52,7 +52,7 @@ FAULT(shared_write_after_many_reads) {
 
 __global__ void elect(int* out, bool same_value) {
   __shared__ int winner;
-  // error: shared-race "(0" "(1" "winner"
+  // error: shared-race "thread 0 " "thread 1 " "winner"
   winner = same_value ? 1 : threadIdx.x;
   __syncthreads();
   out[threadIdx.x] = winner;
@@ -83,7 +83,7 @@ __global__ void wait_for_too_few(int* out, bool whole_block) {
   // other
   if (threadIdx.x == 0) message = 1;
   whole_block ? __syncthreads() : __syncwarp();
-  // error: shared-race "(0" "(32"
+  // error: shared-race "thread 0 " "thread 32 "
   if (threadIdx.x == 32) *out = message;
 }
 
@@ -127,7 +127,7 @@ FAULT(global_increment_in_one_warp) {
 }
 
 __global__ void sign(int* out, bool same_value) {
-  // error: global-race "block (0" "block (1"
+  // error: global-race "of block 0" "of block 1"
   *out = same_value ? 1 : blockIdx.x;
 }
 
@@ -141,7 +141,7 @@ __global__ void blur(const uint8_t* in, uint8_t* out) {
   // other
   const int right = in[i + 1];
   __syncthreads();
-  // error: global-race "(31" "block (0" "block (1" "element 32"
+  // error: global-race "thread 31 " "of block 0" "of block 1" "element 32"
   out[i] = right + 1;
 }
 
@@ -211,7 +211,7 @@ __global__ void split_warps(int* out, unsigned count) {
     __syncthreads();
     out[threadIdx.x] = 1;
   } else {
-    // error: barrier-divergence "(0" "(32"
+    // error: barrier-divergence "thread 0 " "thread 32 "
     __syncthreads();
   }
 }

@@ -30,7 +30,7 @@ FAULT(global_reaches_a_result) {
 }
 
 __global__ void branch_on(const int* values, int* out) {
-  // error: uninitialized "(8" "element 8"
+  // error: uninitialized "thread 8 " "element 8"
   const int value = values[threadIdx.x];
   if (value > 5) out[threadIdx.x] = 1;
 }
@@ -102,7 +102,7 @@ __device__ __noinline__ float brighter(float value) { return sqrtf(value) + 1; }
 
 __global__ void take_a_detour(const int* values, float* out) {
   __shared__ float staged[32];
-  // error: uninitialized "(31"
+  // error: uninitialized "thread 31 "
   const int value = values[threadIdx.x];
   staged[threadIdx.x] = value;
   __syncthreads();
@@ -121,7 +121,7 @@ __global__ void sum_with_halo(int* out, bool load_halo) {
   tile[threadIdx.x] = 1;
   if (load_halo && threadIdx.x == 0) tile[32] = 0;
   __syncthreads();
-  // error: uninitialized "(31" "element 32" "tile"
+  // error: uninitialized "thread 31 " "element 32" "tile"
   out[threadIdx.x] = tile[threadIdx.x] + tile[threadIdx.x + 1];
 }
 
@@ -133,7 +133,7 @@ FAULT(shared_halo) {
 __global__ void count_per_block(int* out, unsigned blocks_that_clear) {
   __shared__ int total;
   if (blockIdx.x < blocks_that_clear) total = 0;
-  // error: uninitialized "block (1" "total"
+  // error: uninitialized "of block 1" "total"
   out[blockIdx.x] = total + 1;
 }
 

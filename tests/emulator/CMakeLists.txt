@@ -1,0 +1,54 @@
+# Each .cu file is a program of many cases, built as `./lab exec` builds one: a -G executable, and optimised PTX.
+set(programs "${CMAKE_CURRENT_BINARY_DIR}/programs")
+file(MAKE_DIRECTORY "${programs}")
+file(GLOB headers CONFIGURE_DEPENDS cases.h instructions/*.h)
+set(nvcc "${CUDAToolkit_NVCC_EXECUTABLE}" -std=c++17 "-I${PROJECT_SOURCE_DIR}/emulator/include")
+
+# add_programs(FOLDER [OPTIMISED] [EXCLUDE_FROM_ALL]): the target emulator_FOLDER builds them, and the test
+# emulator.FOLDER runs their cases.
+function(add_programs folder)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "OPTIMISED" "" "")
+  add_custom_target(emulator_${folder})
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cu)
+  foreach(source IN LISTS sources)
+    cmake_path(GET source STEM name)
+    set(outputs "${programs}/${name}.o")
+    add_custom_command(OUTPUT "${programs}/${name}.o" DEPENDS "${source}" ${headers} VERBATIM
+                       COMMAND ${nvcc} ${EMULATOR_NVCC_FLAGS} -G -Xcompiler -g1 -c "${source}" -o "${programs}/${name}.o")
+    if(arg_OPTIMISED)
+      list(APPEND outputs "${programs}/${name}.ptx")
+      add_custom_command(OUTPUT "${programs}/${name}.ptx" DEPENDS "${source}" ${headers} VERBATIM
+                         COMMAND ${nvcc} -arch=compute_75 -lineinfo -ptx "${source}" -o "${programs}/${name}.ptx")
+    endif()
+    add_executable(emulated_${name} ${arg_UNPARSED_ARGUMENTS} ${outputs})
+    set_target_properties(emulated_${name} PROPERTIES LINKER_LANGUAGE CXX OUTPUT_NAME ${name}
+                                                      RUNTIME_OUTPUT_DIRECTORY "${programs}")
+    target_link_libraries(emulated_${name} PRIVATE cuda_emulator)
+    add_dependencies(emulator_${folder} emulated_${name})
+  endforeach()
+  add_test(NAME emulator.${folder} COMMAND emulator_test --gtest_filter=${folder}/*)
+endfunction()
+
+add_executable(emulator_test driver/counters_test.cpp driver/expectations.cpp driver/faults_test.cpp driver/program.cpp
+                             driver/recording.cpp driver/replay_test.cpp)
+target_include_directories(emulator_test PRIVATE "${PROJECT_SOURCE_DIR}")
+target_link_libraries(emulator_test PRIVATE emulator_report fmt::fmt GTest::gtest_main)
+target_compile_definitions(emulator_test PRIVATE PROOF_SOURCES="${CMAKE_CURRENT_SOURCE_DIR}" PROOF_PROGRAMS="${programs}")
+add_test(NAME emulator.comparison COMMAND emulator_test --gtest_filter=Comparison.*)
+
+add_programs(instructions OPTIMISED)
+add_programs(clean OPTIMISED)
+add_programs(unrecorded OPTIMISED)
+add_programs(counters OPTIMISED)
+add_programs(misuse)
+add_programs(faults)
+
+# Thrust and CUB take minutes to compile, so only the test that needs them builds them.
+add_programs(libraries OPTIMISED EXCLUDE_FROM_ALL)
+add_test(NAME emulator.build_libraries COMMAND "${CMAKE_COMMAND}" --build "${PROJECT_BINARY_DIR}" --target emulator_libraries)
+set_tests_properties(emulator.build_libraries PROPERTIES LABELS slow FIXTURES_SETUP emulated_libraries RUN_SERIAL ON)
+set_tests_properties(emulator.libraries PROPERTIES LABELS slow FIXTURES_REQUIRED emulated_libraries)
+
+if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/unit/CMakeLists.txt")
+  add_subdirectory(unit)
+endif()
