@@ -4,23 +4,22 @@ file(MAKE_DIRECTORY "${programs}")
 file(GLOB headers CONFIGURE_DEPENDS cases.h instructions/*.h)
 set(nvcc "${CUDAToolkit_NVCC_EXECUTABLE}" -std=c++17 "-I${PROJECT_SOURCE_DIR}/emulator/include")
 
-# add_programs(FOLDER [OPTIMISED] [EXCLUDE_FROM_ALL]): the target emulator_FOLDER builds them, and the test
+# add_programs(FOLDER [ALL] [OPTIMISED]): the target emulator_FOLDER builds them, and the test
 # emulator.FOLDER runs their cases.
 function(add_programs folder)
   cmake_parse_arguments(PARSE_ARGV 1 arg "OPTIMISED" "" "")
-  add_custom_target(emulator_${folder})
+  add_custom_target(emulator_${folder} ${arg_UNPARSED_ARGUMENTS})
   file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cu)
   foreach(source IN LISTS sources)
     cmake_path(GET source STEM name)
-    set(outputs "${programs}/${name}.o")
     add_custom_command(OUTPUT "${programs}/${name}.o" DEPENDS "${source}" ${headers} VERBATIM
                        COMMAND ${nvcc} ${EMULATOR_NVCC_FLAGS} -G -Xcompiler -g1 -c "${source}" -o "${programs}/${name}.o")
     if(arg_OPTIMISED)
-      list(APPEND outputs "${programs}/${name}.ptx")
       add_custom_command(OUTPUT "${programs}/${name}.ptx" DEPENDS "${source}" ${headers} VERBATIM
                          COMMAND ${nvcc} -arch=compute_75 -lineinfo -ptx "${source}" -o "${programs}/${name}.ptx")
+      target_sources(emulator_${folder} PRIVATE "${programs}/${name}.ptx")
     endif()
-    add_executable(emulated_${name} ${arg_UNPARSED_ARGUMENTS} ${outputs})
+    add_executable(emulated_${name} EXCLUDE_FROM_ALL "${programs}/${name}.o")
     set_target_properties(emulated_${name} PROPERTIES LINKER_LANGUAGE CXX OUTPUT_NAME ${name}
                                                       RUNTIME_OUTPUT_DIRECTORY "${programs}")
     target_link_libraries(emulated_${name} PRIVATE cuda_emulator)
@@ -36,15 +35,15 @@ target_link_libraries(emulator_test PRIVATE emulator_report fmt::fmt GTest::gtes
 target_compile_definitions(emulator_test PRIVATE PROOF_SOURCES="${CMAKE_CURRENT_SOURCE_DIR}" PROOF_PROGRAMS="${programs}")
 add_test(NAME emulator.comparison COMMAND emulator_test --gtest_filter=Comparison.*)
 
-add_programs(instructions OPTIMISED)
-add_programs(clean OPTIMISED)
-add_programs(unrecorded OPTIMISED)
-add_programs(counters OPTIMISED)
-add_programs(misuse)
-add_programs(faults)
+add_programs(instructions ALL OPTIMISED)
+add_programs(clean ALL OPTIMISED)
+add_programs(unrecorded ALL OPTIMISED)
+add_programs(counters ALL OPTIMISED)
+add_programs(misuse ALL)
+add_programs(faults ALL)
 
 # Thrust and CUB take minutes to compile, so only the test that needs them builds them.
-add_programs(libraries OPTIMISED EXCLUDE_FROM_ALL)
+add_programs(libraries OPTIMISED)
 add_test(NAME emulator.build_libraries COMMAND "${CMAKE_COMMAND}" --build "${PROJECT_BINARY_DIR}" --target emulator_libraries)
 set_tests_properties(emulator.build_libraries PROPERTIES LABELS slow FIXTURES_SETUP emulated_libraries RUN_SERIAL ON)
 set_tests_properties(emulator.libraries PROPERTIES LABELS slow FIXTURES_REQUIRED emulated_libraries)
