@@ -11,7 +11,7 @@ struct Waiter {
   const Warp* warp = nullptr;
   const Path* path = nullptr;
 
-  LineId line() const { return path->at->line != kNoLine ? path->at->line : path->frame->line; }
+  LineId line() const { return path->line(); }
   std::string who() const { return thread_phrase(*warp, first_lane(path->mask)); }
 
   /// By place in the source, since the compiler may duplicate a barrier, and a library's one serves many callers.
@@ -34,11 +34,13 @@ class BarrierChecker : public Observer {
         waiting += std::popcount(path.mask);
       }
     }
-    if (first.path != nullptr && waiting < block.grid->threads_per_block()) report_missing(block, first, waiting);
+    if (first.path != nullptr && !found_different_ && waiting < block.grid->threads_per_block())
+      report_missing(block, first, waiting);
   }
 
  private:
-  static void report_different(const Waiter& first, const Waiter& second) {
+  void report_different(const Waiter& first, const Waiter& second) {
+    found_different_ = true;
     report("barrier-divergence", Severity::kError, first.line(), [&]() -> Explanation {
       const std::string elsewhere = first.line() == second.line()
                                         ? "has come to it by another call"
@@ -61,6 +63,8 @@ class BarrierChecker : public Observer {
               "every thread reach the barrier, and guard only the loads and stores."};
     });
   }
+
+  bool found_different_ = false;  ///< After that, the barriers are out of step, and the rest follows.
 };
 
 }  // namespace

@@ -196,10 +196,14 @@ class Explainer {
       return {fmt::format("{} waits at a barrier that too few threads will ever reach.", who()),
               "Every thread that a barrier counts must come to that same barrier."};
     }
-    return {fmt::format("{} waits for the lanes in its mask, {:#010x}, but some of them never come here.", who(),
-                        fault_.warp.get(fault_.instruction.in.back(), first_lane(fault_.mask))),
+    const std::vector<Path>& others = fault_.warp.at_barrier;
+    const LineId barrier = others.empty() ? kNoLine : others.front().line();
+    return {fmt::format("{} waits for the lanes in its mask, {:#010x}, but some of them never come here{}.", who(),
+                        fault_.warp.get(fault_.instruction.in.back(), first_lane(fault_.mask)),
+                        barrier == kNoLine ? "" : ": they wait at the barrier on " + line_phrase(barrier, line_)),
             "Each lane named in the mask of a shuffle, vote or __syncwarp must make the same call with the same mask. "
-            "Move it out of the branch, or name only the lanes that take the branch."};
+            "Move it out of the branch, or name only the lanes that take the branch.",
+            barrier};
   }
 
   const Fault& fault_;

@@ -2,6 +2,8 @@
 
 #include <bitset>
 #include <cstring>
+#include <map>
+#include <set>
 #include <unordered_map>
 
 #include "emulator/checks/checks.h"
@@ -24,6 +26,8 @@ struct Visit {
   size_t cell;
   uint32_t offset;  ///< Of the cell, in the region.
 };
+
+bool is_read(Row row) { return row == History::kRead || row == History::kOtherRead; }
 
 /// The bytes that a lane stores, at their offsets within the access.
 std::array<uint8_t, 32> stored_bytes(const Access& access, unsigned lane) {
@@ -54,7 +58,7 @@ bool stores_the_same_value(const Visit& visit) {
 const char* advice_for(const Visit& visit, Stamp earlier, Row row) {
   const Warp& warp = visit.access.warp;
   const unsigned threads = warp.block->grid->threads_per_block();
-  const bool both_write = visit.access.writes() && row != History::kRead && row != History::kOtherRead;
+  const bool both_write = visit.access.writes() && !is_read(row);
   const bool updates = earlier.line() == visit.stamp.line() && !visit.page.get(History::kRead, visit.cell).empty();
   if (both_write && !updates && earlier.line() == visit.stamp.line()) {
     return "They write different values, and either may win. Should each thread have an index of its own? If they must "
@@ -74,22 +78,18 @@ const char* advice_for(const Visit& visit, Stamp earlier, Row row) {
   return "Put a __syncthreads() between the two, where every thread of the block reaches it.";
 }
 
-void report_race(const Visit& visit, Stamp earlier, Row row) {
+Explanation explain_race(const Visit& visit, Stamp earlier, Row row, LineId line) {
   const Access& access = visit.access;
   const Grid& grid = *access.warp.block->grid;
-  const LineId own = access.warp.line(access.instruction);
-  const LineId line = own != kNoLine ? own : grid.launched_at.line();
-  report(access.region->is_global() ? "global-race" : "shared-race", Severity::kError, line, [&]() -> Explanation {
-    const unsigned threads = grid.threads_per_block();
-    const bool same_line = earlier.line() == own;
-    return {fmt::format("{} {} {}, and {} {} it {}, with nothing to put the two in order.",
-                        capitalised(thread_phrase(access.warp, visit.lane)), access.writes() ? "writes" : "reads",
-                        element_at(*access.region, access.offsets[visit.lane], access.bytes, line).phrase,
-                        thread_phrase(grid, earlier.thread() / threads, earlier.thread() % threads),
-                        row == History::kRead || row == History::kOtherRead ? "reads" : "writes",
-                        same_line ? "on the same line" : "at " + line_phrase(earlier.line(), line)),
-            advice_for(visit, earlier, row), earlier.line()};
-  });
+  const unsigned threads = grid.threads_per_block();
+  return {fmt::format(
+              "{} {} {}, and {} {} it {}, with nothing to put the two in order.",
+              capitalised(thread_phrase(access.warp, visit.lane)), access.writes() ? "writes" : "reads",
+              element_at(*access.region, access.offsets[visit.lane], access.bytes, line).phrase,
+              thread_phrase(grid, earlier.thread() / threads, earlier.thread() % threads),
+              is_read(row) ? "reads" : "writes",
+              earlier.line() == visit.stamp.line() ? "on the same line" : "at " + line_phrase(earlier.line(), line)),
+          advice_for(visit, earlier, row), earlier.line()};
 }
 
 class RaceChecker : public Observer {
@@ -162,9 +162,35 @@ class RaceChecker : public Observer {
     return !ordering_.precedes(earlier, visit.access.warp, visit.lane);
   }
 
-  void check(const Visit& visit, Row row) const {
-    if (const Stamp earlier = visit.page.get(row, visit.cell); conflicts(visit, earlier))
+  /// A race shows from both of its sides, and is one finding.
+  void report_race(const Visit& visit, Stamp earlier, Row row) {
+    const Access& access = visit.access;
+    const LineId own = access.warp.line(access.instruction);
+    const auto pair = reported_at_.try_emplace(std::minmax({own, earlier.line()}), own).first;
+    if (pair->second == kNoLine) pair->second = access.warp.block->grid->launched_at.line();
+    const LineId line = pair->second;
+    report(access.region->is_global() ? "global-race" : "shared-race", Severity::kError, line,
+           [&] { return explain_race(visit, earlier, row, line); });
+    // The read came too early. That it found nothing there follows from that.
+    if (is_read(row)) retract("uninitialized", earlier.line());
+  }
+
+  void check(const Visit& visit, Row row) {
+    const Stamp earlier = visit.page.get(row, visit.cell);
+    if (!conflicts(visit, earlier)) return;
+    const auto [reader, writer] = is_read(row) ? std::pair(earlier, visit.stamp) : std::pair(visit.stamp, earlier);
+    if (writer.strength() != Stamp::kStrong || !peeking_lines_.contains(reader.line()))
       report_race(visit, earlier, row);
+  }
+
+  /// The usual atomicCAS loop opens with a plain read, and atomicMax is often tried only if a plain read says that it
+  /// is worth it. A stale value does no harm in either, so such a line may overlap other threads' atomics.
+  void note_peeks(const Visit& visit) {
+    for (const Row row : {History::kRead, History::kOtherRead}) {
+      const Stamp read = visit.page.get(row, visit.cell);
+      const bool by_this_warp = read.thread() - (visit.stamp.thread() - visit.lane) < kWarpSize;
+      if (!read.empty() && by_this_warp && read.clock() >= block_->last_barrier) peeking_lines_.insert(read.line());
+    }
   }
 
   void remember(const Visit& visit, Row row) {
@@ -195,6 +221,7 @@ class RaceChecker : public Observer {
   }
 
   void write(const Visit& visit) {
+    if (visit.access.instruction.memory.compares) note_peeks(visit);
     bool agrees = false;
     for (const Row row : {History::kWrite, History::kStrongWrite, History::kOtherStrongWrite}) {
       const Stamp earlier = visit.page.get(row, visit.cell);
@@ -226,6 +253,8 @@ class RaceChecker : public Observer {
   size_t history_bytes_ = 0;
   std::unordered_map<const Region*, History> histories_;
   std::unordered_map<const uint8_t*, Agreement> agreements_;
+  std::set<LineId> peeking_lines_;
+  std::map<std::pair<LineId, LineId>, LineId> reported_at_;
   // Those of the access that is being checked.
   Ordering::BlockState* block_ = nullptr;
   History* history_ = nullptr;

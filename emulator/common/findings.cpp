@@ -17,7 +17,7 @@ namespace {
 
 struct Collected {
   std::map<std::tuple<LineId, Severity, std::string_view>, size_t> index;  // Kinds are string literals.
-  std::vector<Finding> findings;
+  std::vector<Finding> findings;                                           // A retracted one has no kind.
   size_t flushed = 0;
   bool any_error = false;
 };
@@ -53,10 +53,20 @@ void report(std::string_view kind, Severity severity, LineId line, const std::fu
   all.any_error |= severity == Severity::kError;
 }
 
+void retract(std::string_view kind, LineId line) {
+  Collected& all = collected();
+  for (const Severity severity : {Severity::kError, Severity::kWarning}) {
+    const auto [entry, is_new] = all.index.try_emplace({line, severity, kind}, all.findings.size());
+    if (is_new) all.findings.emplace_back();
+    all.findings[entry->second].kind.clear();
+  }
+}
+
 void flush_findings() {
   Collected& all = collected();
   while (all.flushed < all.findings.size()) {
     const Finding& finding = all.findings[all.flushed++];
+    if (finding.kind.empty()) continue;
     if (settings().report_file.empty()) {
       print(finding);
     } else {

@@ -19,6 +19,9 @@ struct Explanation {
 void report(std::string_view kind, Severity severity, LineId line, const std::function<Explanation()>& explain,
             uint64_t count = 1);
 
+/// Drops a finding that is only a symptom of another, whether it comes later or has come but is not yet flushed.
+void retract(std::string_view kind, LineId line);
+
 /// Writes out what has been reported since the last call. Until then, repeats add to a finding's count.
 void flush_findings();
 

@@ -92,6 +92,8 @@ struct MemoryForm {
   bool is_atomic = false;   ///< Also a relaxed, acquire or release access.
   bool overwrites = false;  ///< An atomic exchange, whose new value owes nothing to the old.
 
+  bool compares = false;  ///< An atomic that writes only if a comparison says so: CAS, minimum or maximum.
+
   unsigned bytes() const { return type.bytes() * components; }
 };
 

@@ -110,6 +110,7 @@ void Program::survey(Function& root, Kernel& kernel) {
   kernel.uses_shared_slot[kDynamicSharedSlot] = true;
   const auto use_shared = [&](const ptx::Variable& variable) {
     const uint32_t slot = shared_slot_of(variable);
+    if (variable.external && kernel.dynamic_shared_name.empty()) kernel.dynamic_shared_name = plain_name(variable.name);
     if (!kernel.uses_shared_slot[slot]) kernel.static_shared_bytes += variable.bytes;
     kernel.uses_shared_slot[slot] = true;
   };

@@ -47,6 +47,7 @@ struct Kernel {
   size_t parameter_bytes = 0;
   size_t static_shared_bytes = 0;
   std::vector<bool> uses_shared_slot;
+  std::string dynamic_shared_name;  ///< That of the first `extern __shared__` array.
   bool has_fence = false;
 };
 
@@ -116,7 +117,7 @@ class Program {
   std::vector<Function*> addressed_;
   std::map<const ptx::Variable*, std::pair<Module*, Region*>> regions_;
   std::map<const ptx::Variable*, uint32_t> shared_slots_;
-  std::vector<SharedVariable> shared_{{}, {"the dynamic shared memory"}};
+  std::vector<SharedVariable> shared_{kDynamicSharedSlot + 1};
 };
 
 /// A literal as the bits of `type`.

@@ -36,7 +36,7 @@ void furnish_shared(Seat& seat, const Grid& grid) {
     region.size = slot == kDynamicSharedSlot ? grid.dynamic_shared_bytes : variables[slot].bytes;
     region.storage = ZeroedBytes(region.size);
     region.data = region.storage.get();
-    region.name = variables[slot].name;
+    region.name = slot == kDynamicSharedSlot ? grid.kernel.dynamic_shared_name : variables[slot].name;
     mark_all_undefined(region);
     seat.shared.push_back(&region);
   }

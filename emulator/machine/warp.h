@@ -40,6 +40,8 @@ struct Path {
   const Instruction* at = nullptr;
   Frame* frame = nullptr;
   int join = -1;  ///< The innermost entry of Warp::joins that waits for these lanes.
+
+  LineId line() const { return at->line != kNoLine ? at->line : frame->line; }
 };
 
 /// Where lanes that diverged wait for each other. Unused while `expected` and `arrived.mask` are both 0.

@@ -42,7 +42,10 @@ U64 float_sum(const Inputs& v, Type type) {
   return sum;
 }
 
-Scalar operation_of(Decoder& decoder, Type type) {
+Scalar operation_of(Decoder& decoder, MemoryForm& form) {
+  const Type type = form.type;
+  form.overwrites = decoder.flag("exch");
+  if (form.overwrites) return [](const Inputs& v) { return v[1]; };
   if (decoder.flag("add")) {
     if (type.is_float()) return [=](const Inputs& v) { return float_sum(v, type); };
     return [](const Inputs& v) { return v[0] + v[1]; };
@@ -53,6 +56,7 @@ Scalar operation_of(Decoder& decoder, Type type) {
   if (decoder.flag("xor")) return [](const Inputs& v) { return v[0] ^ v[1]; };
   if (decoder.flag("inc")) return [](const Inputs& v) { return v[0] >= v[1] ? 0 : v[0] + 1; };
   if (decoder.flag("dec")) return [](const Inputs& v) { return v[0] == 0 || v[0] > v[1] ? v[1] : v[0] - 1; };
+  form.compares = true;
   if (decoder.flag("min"))
     return [=](const Inputs& v) { return as_wide(v[0], type) < as_wide(v[1], type) ? v[0] : v[1]; };
   if (decoder.flag("max"))
@@ -65,8 +69,7 @@ void decode_atomic(Decoder& decoder) {
   MemoryForm form{.space = decoder.space(), .type = decoder.type(), .is_atomic = true};
   decode_ordering(decoder, form);
   decoder.flag("noftz");
-  form.overwrites = decoder.flag("exch");
-  Scalar operation = form.overwrites ? [](const Inputs& v) { return v[1]; } : operation_of(decoder, form.type);
+  Scalar operation = operation_of(decoder, form);
 
   const size_t address = decoder.name() == "atom" ? 1 : 0;
   decoder.require(decoder.operand_count() >= address + 2);

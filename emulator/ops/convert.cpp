@@ -56,6 +56,10 @@ struct Conversion {
   }
 
   U64 operator()(const Inputs& v) const {
+    // Alone among the results of a half, this one keeps a NaN's sign and what fits of its payload.
+    if (from == Type{Type::kFloat, 64} && to == Type{Type::kFloat, 16} && !saturates && std::isnan(read(v[0]))) {
+      return (v[0] >> 48 & 0x8000) | 0x7e00 | (v[0] >> 42 & 0x3ff);
+    }
     if (from.is_float()) return to.is_float() ? write(read(v[0])) : float_to_integer(v[0]);
     return to.is_float() ? integer_to_float(v[0]) : saturated(as_wide(v[0], from), to);
   }

@@ -53,6 +53,12 @@ double float_value(uint64_t pattern, unsigned bits, bool flush) {
 }
 
 uint64_t float_pattern(double value, unsigned bits, bool flush, int rounding) {
+  // A result is flushed if it would be subnormal after rounding to full precision, which doubling it allows.
+  const double least_normal = bits == 16 ? 0x1p-14 : 0x1p-126;
+  if (flush && bits != 64 && std::abs(value) < least_normal &&
+      std::abs(float_value(float_pattern(2 * value, bits, false, rounding), bits)) < 2 * least_normal) {
+    value = std::copysign(0.0, value);
+  }
   auto pattern = std::bit_cast<uint64_t>(value);
   if (bits == 32) pattern = std::isnan(value) ? kFloatNan : std::bit_cast<uint32_t>(static_cast<float>(value));
   if (bits == 16) pattern = half_pattern(value, rounding);

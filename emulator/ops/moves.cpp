@@ -76,14 +76,24 @@ void decode_cvta(Decoder& decoder) {
   }
 }
 
+Space space_of(const Warp& warp, U64 address) {
+  if (window::holds(window::kShared, address)) return Space::kShared;
+  if (window::holds(window::kLocal, address)) return Space::kLocal;
+  if (window::holds(window::kParameters, address)) return Space::kParameter;
+  const Region* region = warp.block->grid->memory.find(address);
+  return region != nullptr && region->kind == RegionKind::kConstant ? Space::kConstant : Space::kGlobal;
+}
+
+void test_space(Warp& warp, const Instruction& instruction, Mask mask) {
+  for_each_lane(mask, [&](unsigned lane) {
+    warp.set(instruction.out[0], lane,
+             space_of(warp, warp.get(instruction.in[0], lane)) == instruction.memory.space ? 1 : 0);
+  });
+}
+
 void decode_isspacep(Decoder& decoder) {
-  const Space space = decoder.space();
-  decoder.require(space == Space::kGlobal || window_of(space) != 0);
-  emit_scalar(decoder, decoder.destination(0, kPredicate), {decoder.source(1, kBits64)},
-              [space](const Inputs& in) -> U64 {
-                if (space != Space::kGlobal) return window::holds(window_of(space), in[0]);
-                return !window::holds(window::kShared, in[0]) && !window::holds(window::kLocal, in[0]);
-              });
+  decoder.emit(test_space, {decoder.destination(0, kPredicate)}, {decoder.source(1, kBits64)}).memory.space =
+      decoder.space();
 }
 
 void decode_selp(Decoder& decoder) {

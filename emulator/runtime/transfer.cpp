@@ -124,6 +124,9 @@ void check_direction(const Transfer& transfer, const End& to, const End& from, c
               fmt::format("The destination comes first, then the source. As they stand, this copy is {}.",
                           kNames[(to.is_on_device() ? 1 : 0) + (from.is_on_device() ? 2 : 0)])};
     });
+    const bool misuses_symbol =
+        std::string_view(transfer.function).find("Symbol") != std::string_view::npos && !claim.second;
+    require(!misuses_symbol, cudaErrorInvalidMemcpyDirection);
     require(!fails);
     return;
   }
