@@ -1,0 +1,12 @@
+include(../shell/ShellTests.cmake)
+
+set(environment "LAB=$<TARGET_FILE:lab>" "NVCC=${CUDAToolkit_NVCC_EXECUTABLE}")
+add_shell_tests(lessons lessons_test.sh ${environment})
+
+file(GLOB lessons CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/lessons/*/README.md")
+foreach(lesson IN LISTS lessons)
+  cmake_path(GET lesson PARENT_PATH folder)
+  cmake_path(GET folder FILENAME name)
+  add_shell_test(lessons.follow_${name} "${CMAKE_CURRENT_SOURCE_DIR}/lessons_test.sh" follow_lesson "${lesson}"
+                 ENVIRONMENT ${environment})
+endforeach()

@@ -1,0 +1,62 @@
+# shellcheck shell=bash
+# shellcheck disable=SC2154 # `scratch` and `repository` come from tests/shell/run.sh, the capitals from CMake.
+# Each exercise as a program of its own.
+
+expect_same_file() { cmp -s "$1" "$2" || fail "$1 is not the same as $2"; }
+
+test_a_right_answer_draws_the_given_picture() {
+  cp "$repository/reference_images/input/pattern.png" "my photo.png"
+  expect_status 0 "$RIGHT" "my photo.png"
+  expect_in stdout "The output matches the reference"
+  expect_in stdout "output.png, difference.png (557 x 313)"
+  mv output.png given.png
+  expect_status 0 "$RIGHT"
+  ! cmp -s output.png given.png || fail "the picture was ignored"
+}
+
+test_a_wrong_answer_fails_and_shows_its_difference() {
+  expect_status 1 "$STARTER"
+  expect_in stdout "does not match"
+  ! cmp -s output.png reference.png || fail "the reference was passed off as the output"
+  [[ -s difference.png ]] || fail "there is no difference.png"
+}
+
+test_bad_input_is_named_and_no_input_is_overwritten() {
+  expect_status 2 "$RIGHT" gone.jpg
+  expect_in stderr gone.jpg
+  expect_status 2 "$RIGHT" --help
+  expect_in stderr "Usage: greyscale [PICTURE]"
+  cp "$repository/reference_images/input/pattern.png" output.png
+  expect_status 2 "$RIGHT" output.png
+  expect_same_file output.png "$repository/reference_images/input/pattern.png"
+}
+
+# A checkout in which greyscale is solved, square does not compile, and the other answers are missing.
+make_checkout() {
+  mkdir "my course"
+  (cd "$repository" && cp -r --parents .gitignore CMakeLists.txt cmake emulator grader reference_images tools \
+    problem_sets/{.gitignore,CMakeLists.txt,*.h} problem_sets/*/{CMakeLists.txt,*.h} "$scratch/my course")
+  cd "my course" || return
+  cp "$repository/solutions/04_greyscale/student_func.cu" problem_sets/04_greyscale
+  echo "not CUDA" >problem_sets/01_square/student_func.cu
+}
+
+test_slow_builds_in_its_own_folder_and_leaves_git_clean() {
+  make_checkout
+  git init -q . && git add .
+  cd problem_sets/04_greyscale || return
+  expect_status 0 "$CMAKE" .
+  expect_status 0 make -j2
+  expect_status 0 ./greyscale ../../reference_images/input/pattern.png
+  expect_equal "$(git ls-files --others --modified --exclude-standard ../..)" ""
+}
+
+test_slow_a_broken_answer_breaks_only_its_own_target() {
+  make_checkout
+  expect_status 0 "$CMAKE" -S . -B build -DBUILD_TESTING=OFF
+  expect_status 0 "$CMAKE" --build build --parallel 2
+  expect_status 0 "$CMAKE" --build build --target greyscale
+  expect_status 0 build/problem_sets/04_greyscale/greyscale
+  ! "$CMAKE" --build build --target square &>square.log || fail "a broken answer was built"
+  expect_in "my course/square.log" student_func.cu
+}
