@@ -50,6 +50,10 @@ std::string printed_by(const Trial& trial) {
 }  // namespace
 
 Trial judge_case(const Exercise& exercise, const Case& test, JobRun run) {
+  // A warning at no line is about the harness's own copy of an unfinished output, which the comparison explains better.
+  std::erase_if(run.execution.findings, [](const Finding& finding) {
+    return finding.kind == "uninitialized" && finding.severity == Severity::kWarning && finding.location.file.empty();
+  });
   if (std::optional<Failure> failure = judge_ending(run)) {
     return {&test, std::move(run.execution), failure->verdict, std::move(failure->findings)};
   }

@@ -78,7 +78,7 @@ std::string cells_text(const CellView& view, const Style& style) {
 std::string failure_text(const FailingCase& failure, const Style& style) {
   std::string text;
   if (failure.cells) {
-    text += fmt::format("\n  The smallest case that fails is {} (* marks what is wrong):\n", failure.description);
+    text += fmt::format("\n  The smallest case that fails: {}. A * marks what is wrong.\n", failure.description);
     text += cells_text(*failure.cells, style);
   }
   if (!failure.replay.empty()) text += fmt::format("\n  Replay it: {}\n", printable(failure.replay));

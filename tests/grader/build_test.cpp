@@ -1,0 +1,68 @@
+#include "grader/build/diagnostics.h"
+#include "grader/build/gpu.h"
+#include "grader/run/ptx.h"
+#include "tests/grader/support.h"
+
+namespace lab {
+namespace {
+
+TEST(Workspace, QuotesOnlyTheUsersOwnFiles) {
+  const ScratchFolder home;
+  write_file(home.path() / "work/helper.h", "one\ntwo\n");
+  write_file(home.path() / "private.txt", "secret\n");
+  const Workspace workspace({{home.path() / "work/my $file, v2.CU", "first\nsecond\n"}}, {}, {});
+  ASSERT_EQ(workspace.names().at(0), "my__file__v2.cu");
+  EXPECT_EQ(workspace.locate("my__file__v2.cu", 2),
+            (Location{shown(home.path() / "work/my $file, v2.CU"), 2, "second"}));
+  EXPECT_EQ(workspace.locate("../include0/helper.h", 2).text, "two");
+  EXPECT_EQ(workspace.locate("../include0/../private.txt", 1).text, "");
+  EXPECT_EQ(workspace.locate("my__file__v2.cu", 99).text, "");
+}
+
+TEST(Diagnostics, ErrorsComeFirstAndAtTheUsersLine) {
+  const Workspace workspace({{"/home/a.cu", "1\n2\n3\n4\n"}}, {}, {});
+  const std::vector<Finding> findings = compiler_findings(
+      "a.cu(1): warning #177-D: variable \"x\" was declared but never referenced\n"
+      "    puts(\"a: error: b\");\n"
+      "/cuda/thrust/x.h(80): warning #20-D: not the user's business\n"
+      "/cuda/thrust/x.h(90): error: no operator \"+\" matches these operands\n"
+      "          detected during instantiation of \"void f()\" at line 3 of a.cu\n"
+      "a.cu:4:10: fatal error: nope.h: No such file or directory\n",
+      workspace);
+  ASSERT_EQ(findings.size(), 3U);
+  EXPECT_EQ(findings[0].location.line, 3);
+  EXPECT_EQ(findings[1].location.line, 4);
+  EXPECT_EQ(findings[1].message, "nope.h: No such file or directory");
+  EXPECT_EQ(findings[2].severity, Severity::kWarning);
+}
+
+GpuSearch match(int capability, int driver, int toolkit) {
+  return match_toolkit({"GPU", capability, driver, toolkit, {75, 80, 86, 90}});
+}
+
+TEST(Gpu, GetsItsOwnMachineCodeOrTheNearestBelow) {
+  EXPECT_EQ(match(86, 12020, 12040).gpu.value_or(Gpu{}).architecture, "sm_86");
+  EXPECT_EQ(match(120, 13000, 12040).gpu.value_or(Gpu{}).architecture, "sm_90");
+}
+
+TEST(Gpu, AMismatchIsSaidPlainly) {
+  EXPECT_FALSE(match(86, 12040, 13000).gpu);
+  EXPECT_TRUE(says(match(86, 12040, 13000).problem, "toolkit (13.0) is newer than the driver"));
+  EXPECT_TRUE(says(match(61, 13000, 13000).problem, "no longer builds for the GPU (compute capability 6.1)"));
+}
+
+TEST(Ptx, OnlyKernelsAreHollowed) {
+  EXPECT_EQ(with_hollow_kernels(".func f()\n{\n}\n.visible .entry k(\n)\n{\n{\n}\n}\n"),
+            ".func f()\n{\n}\n.visible .entry k(\n)\n{\n\tret;\n{\n}\n}\n");
+}
+
+TEST(Ptx, FindingAnAddressIsNotArithmetic) {
+  const std::string copy =
+      "\tmad.lo.s32 \t%r1, %r3, %r4, %r5;\n\tmul.wide.s32 \t%rd4, %r1, 4;\n\tld.global.f32 \t%f1, [%rd5];\n";
+  EXPECT_FALSE(does_arithmetic(copy));
+  EXPECT_TRUE(does_arithmetic(copy + "\tmul.f32 \t%f2, %f1, %f1;\n"));
+  EXPECT_TRUE(does_arithmetic(copy + "\tmad.lo.s32 \t%r9, %r8, 299, %r7;\n"));
+}
+
+}  // namespace
+}  // namespace lab

@@ -1,0 +1,117 @@
+// What must hold for every exercise, whenever it is added.
+#include <set>
+
+#include "grader/base/installation.h"
+#include "grader/grading/grade.h"
+#include "grader/grading/pictures.h"
+#include "grader/picture/picture.h"
+#include "grader/result/text.h"
+#include "tests/grader/support.h"
+
+namespace lab {
+namespace {
+
+class EachExercise : public testing::TestWithParam<std::string> {
+ protected:
+  TestCourse test;
+  const Course& course = test.course();
+  const Assignment& assignment = course.find(GetParam());
+  const Exercise& exercise = *assignment.exercise;
+};
+
+std::string outside_todos(const std::string& text) {
+  std::string kept;
+  bool inside = false;
+  for (const std::string_view line : split_lines(text)) {
+    if (contains(line, "// END TODO")) inside = false;
+    if (!inside) kept.append(line).append("\n");
+    if (contains(line, "// TODO")) inside = true;
+  }
+  return kept;
+}
+
+TEST_P(EachExercise, StarterEqualsSolutionOutsideTheTodos) {
+  const std::string starter = contents_of(starter_file(exercise));
+  EXPECT_TRUE(says(starter, "// END TODO"));
+  EXPECT_EQ(outside_todos(starter), outside_todos(test.solution(GetParam())));
+}
+
+TEST_P(EachExercise, StarterIsTodoWhateverItsComments) {
+  Source source = load_source(course.student_file(exercise));
+  source.text = "// My name\n" + source.text;
+  const ExerciseResult result = grade({course, assignment, source}, {});
+  EXPECT_EQ(result.verdict, Verdict::kTodo);
+  EXPECT_EQ(result.score, 0);
+}
+
+TEST_P(EachExercise, StarterCompilesWithoutWarningAndFails) {
+  Source source = load_source(course.student_file(exercise));
+  source.text += "int started;\n";
+  const ExerciseResult result = grade({course, assignment, source}, make_cases(course, exercise, 1));
+  ASSERT_EQ(result.verdict, Verdict::kWrong) << exercise_text(result, {});
+  EXPECT_EQ(result.findings.size(), 1U) << exercise_text(result, {});
+  EXPECT_EQ(result.findings.at(0).kind, "nothing-written");
+}
+
+TEST_P(EachExercise, SolutionHasFullMarksAndNoWarning) {
+  const Source source = load_source(course.solution_file(exercise));
+  const ExerciseResult result = grade({course, assignment, source}, make_cases(course, exercise, 2));
+  EXPECT_EQ(result.verdict, Verdict::kPass) << exercise_text(result, {});
+  EXPECT_EQ(result.score, assignment.max_score());
+  EXPECT_TRUE(result.findings.empty()) << exercise_text(result, {});
+}
+
+TEST_P(EachExercise, CommittedPictureIsCurrent) {
+  const Course real{installation().course};
+  const Case reference = picture_case(course, exercise, course.main_picture());
+  const Array committed = load_picture(real.expected_picture(exercise));
+  const Array current = drawn(exercise, reference, exercise.reference(reference).best);
+  ASSERT_TRUE(committed.shape == current.shape) << "Run ./lab references";
+  // OpenCV's builds differ by a level in how they shrink a picture.
+  const bool was_shrunk = reference.canvas.cols < load_picture(course.main_picture()).shape.cols;
+  for (size_t i = 0; i < current.size(); ++i) {
+    ASSERT_NEAR(committed.get(i), current.get(i), was_shrunk ? 2 : 0) << "Run ./lab references";
+  }
+}
+
+TEST_P(EachExercise, CasesFollowTheSeed) {
+  const auto inputs = [&](uint32_t seed) {
+    std::vector<Job> jobs;
+    for (const Case& each : make_cases(course, exercise, seed)) jobs.push_back(each.job);
+    return jobs;
+  };
+  EXPECT_TRUE(inputs(5) == inputs(5));
+  EXPECT_FALSE(inputs(5) == inputs(6));
+}
+
+TEST_P(EachExercise, EveryCaseAcceptsItsReferenceAndRejectsItsPoison) {
+  std::set<std::string> names;
+  std::set<std::string_view> groups;
+  for (const Case& each : make_cases(course, exercise, 7)) {
+    EXPECT_TRUE(names.insert(each.name).second) << each.name;
+    groups.insert(each.group);
+    const Expected expected = exercise.reference(each);
+    const CellMask none(expected.best.shape.cells());
+    EXPECT_TRUE(exercise.compare(each, expected, expected.best) == none) << each.name;
+    EXPECT_FALSE(exercise.compare(each, expected, each.output().array) == none) << each.name;
+  }
+  EXPECT_EQ(groups.size(), group::kAll.size());
+}
+
+TEST_P(EachExercise, HasHintsAndAnEntryPointOfItsOwn) {
+  EXPECT_TRUE(says(contents_of(hints_file(exercise)), "Hint 3"));
+  for (const auto& [name, other] : all_exercises())
+    EXPECT_EQ(other.entry_point == exercise.entry_point, name == GetParam());
+}
+
+std::vector<std::string> exercise_names() {
+  std::vector<std::string> names;
+  for (const auto& entry : all_exercises()) names.push_back(entry.first);
+  return names;
+}
+
+INSTANTIATE_TEST_SUITE_P(All, EachExercise, testing::ValuesIn(exercise_names()),
+                         [](const auto& each) { return each.param; });
+
+}  // namespace
+}  // namespace lab
