@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstring>
+#include <numeric>
 
 #include "emulator/ops/float_bits.h"
 #include "emulator/ops/lanewise.h"
@@ -44,6 +45,22 @@ double without_tie(double value) {
   return std::isnormal(value) ? std::bit_cast<double>(std::bit_cast<U64>(value) | 1) : value;
 }
 
+/// The texture unit holds a normalised coordinate in fixed point.
+double in_texels(double normalised, S64 size) {
+  constexpr double kSteps = 1 << 21;
+  return std::floor(normalised * kSteps) / kSteps * static_cast<double>(size);
+}
+
+/// Floats are blended in fixed point: each is cut off 4 bits below the last bit of the largest.
+void align_to_largest(std::array<double, 8>& values, unsigned format_bits) {
+  double largest = 0;
+  for (const double value : values) largest = std::max(largest, std::abs(value));
+  if (!std::isnormal(largest)) return;
+  const int fraction_bits = format_bits == 16 ? 10 : 23;
+  const double step = std::ldexp(1.0, std::ilogb(largest) - fraction_bits - 4);
+  for (double& value : values) value = std::trunc(value / step) * step;
+}
+
 }  // namespace
 
 AxisFootprint texel_at(const Texture& texture, unsigned axis, S64 index) {
@@ -55,7 +72,7 @@ AxisFootprint texels_around(const Texture& texture, unsigned axis, float coordin
   AddressMode mode = texture.modes[axis];
   if (!texture.normalised_coordinates && mode != AddressMode::kBorder) mode = AddressMode::kClamp;
   double position = std::isnan(coordinate) ? 0 : std::clamp<double>(coordinate, -0x1p30, 0x1p30);
-  if (texture.normalised_coordinates) position *= static_cast<double>(size);
+  if (texture.normalised_coordinates) position = in_texels(position, size);
   if (use == Sampling::kNearest) return {{addressed(mode, static_cast<S64>(std::floor(position)), size), kOnBorder}, 0};
   // Texel centres are at halves.
   S64 fixed = static_cast<S64>(std::floor(position * kWhole + 0.5)) - kWhole / 2;
@@ -91,19 +108,21 @@ U32 blended_value(const Texture& texture, const Footprint& footprint, const Corn
                   unsigned channel) {
   if (channel >= texture.channels) return 0;
   const std::array<S64, 8> weights = weights_of(footprint);
-  double sum = 0;
+  std::array<double, 8> values{};
   for (unsigned corner = 0; corner < 1U << axes; ++corner) {
-    if (weights[corner] == 0) continue;
-    sum +=
-        static_cast<double>(weights[corner]) * std::bit_cast<float>(channel_value(texture, corners[corner], channel));
+    if (weights[corner] != 0) values[corner] = std::bit_cast<float>(channel_value(texture, corners[corner], channel));
   }
-  sum /= kWhole;
+  // Integer texels are blended as 16-bit ones.
+  const double steps = texture.channel.is_signed() ? INT16_MAX : UINT16_MAX;
   if (texture.normalised_values) {
-    // Integer texels are blended in 16 bits.
-    const double steps = texture.channel.is_signed() ? INT16_MAX : UINT16_MAX;
-    sum = std::floor(sum * steps + 0.5) / steps;
+    for (double& value : values) value = std::round(value * steps);
+  } else {
+    align_to_largest(values, texture.channel.bits);
   }
-  return static_cast<U32>(float_pattern(without_tie(sum), 32));
+  const double sum = std::inner_product(values.begin(), values.end(), weights.begin(), 0.0) / kWhole;
+  if (texture.normalised_values) return static_cast<U32>(float_pattern(std::floor(sum + 0.5) / steps, 32));
+  const unsigned bits = texture.channel.bits;
+  return static_cast<U32>(float_pattern(float_value(float_pattern(without_tie(sum), bits), bits), 32));
 }
 
 }  // namespace emu
