@@ -17,6 +17,19 @@ size_t window_start(size_t wrong, size_t length, size_t total) {
   return std::min(wrong - std::min<size_t>(wrong, 1), total - length);
 }
 
+/// A byte in the middle of a gap is right by chance when its expected value is the poison. It is shown as part of the
+/// gap.
+CellMask gaps_of(const Evidence& evidence) {
+  CellMask blank = unwritten_cells(evidence);
+  if (evidence.output.shape.channels > 1) return blank;
+  const auto spread = [&](size_t from, size_t to) {
+    if (blank[from] && is_poison(evidence.output, to)) blank[to] = true;
+  };
+  for (size_t cell = 1; cell < blank.size(); ++cell) spread(cell - 1, cell);
+  for (size_t cell = blank.size() - 1; cell > 0; --cell) spread(cell, cell - 1);
+  return blank;
+}
+
 template <typename Cell>
 auto window(const CellView& view, size_t rows, size_t cols, size_t stride, Cell cell) {
   std::vector<std::vector<decltype(cell(0))>> table(rows);
@@ -47,7 +60,7 @@ CellView cell_view(const Evidence& evidence) {
       add(buffer.name, buffer.array, {});
   }
   add("expected", evidence.expected.best, {});
-  add(evidence.test.output().name, evidence.output, unwritten_cells(evidence));
+  add(evidence.test.output().name, evidence.output, gaps_of(evidence));
   view.wrong = window(view, rows, cols, shape.cols, [&](size_t cell) -> bool { return evidence.wrong[cell]; });
   return view;
 }
@@ -58,11 +71,11 @@ Array difference_picture(const Evidence& evidence) {
   Array picture(Scalar::kU8, {canvas.rows, canvas.cols, 3});
   const size_t values_per_pixel = output.size() / picture.shape.cells();
   const double half_range = output.is_float() ? 0.5 : 128;
-  const CellMask blank = unwritten_cells(evidence);
+  const CellMask blank = gaps_of(evidence);
 
   for (size_t i = 0; i < output.size(); ++i) {
     const size_t cell = i / output.shape.channels;
-    if (!evidence.wrong[cell]) continue;
+    if (!evidence.wrong[cell] && !blank[cell]) continue;
     const size_t red = 3 * (i / values_per_pixel);
     const double heat = std::fmin(1, std::abs(output.get(i) - evidence.expected.best.get(i)) / half_range);
     picture.set(red, blank[cell] ? 40 : 255);

@@ -16,9 +16,9 @@ std::string clipped(std::string_view line) {
   return printable(line.substr(0, kLongestLine)) + (line.size() > kLongestLine ? " ..." : "");
 }
 
-std::string excerpt(const Location& location, const Style& style) {
+std::string excerpt(const Location& location, size_t digits, const Style& style) {
   if (location.text.empty()) return "";
-  return fmt::format("    {} {}\n", style.paint(fmt::format("{} |", location.line), Ink::kFaint),
+  return fmt::format("    {} {}\n", style.paint(fmt::format("{:{}} |", location.line, digits), Ink::kFaint),
                      clipped(location.text));
 }
 
@@ -37,10 +37,11 @@ std::string finding_text(const Finding& finding, const Style& style) {
 
   const bool has_other = !other.file.empty() && other != here;
   const bool other_is_above = has_other && other.file == here.file && other.line < here.line;
-  if (other_is_above) text += excerpt(other, style);
-  text += excerpt(here, style);
+  const size_t digits = std::to_string(std::max(here.line, other.line)).size();
+  if (other_is_above) text += excerpt(other, digits, style);
+  text += excerpt(here, digits, style);
   if (has_other && other.file != here.file) text += fmt::format("  {}\n", place_text(other, style));
-  if (has_other && !other_is_above) text += excerpt(other, style);
+  if (has_other && !other_is_above) text += excerpt(other, digits, style);
   return text + style.paragraph(finding.message, 2) + style.paragraph(finding.advice, 2);
 }
 

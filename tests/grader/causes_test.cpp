@@ -106,6 +106,12 @@ TEST_P(Causes, ViewsPointAtTheWrongCell) {
   for (size_t cell = 0; cell < rows * cols; ++cell) ASSERT_EQ(difference.get(3 * cell) > 0, cell == 20 * cols + 30);
 }
 
+TEST_P(Causes, AGapIsDrawnWhole) {
+  const Array difference =
+      difference_picture(spoilt([&](size_t r, size_t c) { return r < 5 ? right(r, c) : kPoison; }));
+  for (size_t cell = 5 * cols; cell < rows * cols; ++cell) ASSERT_EQ(difference.get(3 * cell + 2), 255);
+}
+
 INSTANTIATE_TEST_SUITE_P(Seeds, Causes, testing::Range<uint64_t>(0, 6));
 
 }  // namespace
