@@ -162,7 +162,8 @@ Executable link_emulated(const Workspace& workspace, const BuildRequest& request
   if (objects.failure) return {.failure = objects.failure};
   Words runtime = search_path(installation().emulator.parent_path());
   if (has_several_cuda_files(workspace)) runtime.push_back(write_registration(workspace, request, objects.files));
-  runtime.push_back(installation().emulator.string());
+  // The emulator finds its own libraries when it is loaded. conda's linker cannot, and would call them missing.
+  runtime.insert(runtime.end(), {installation().emulator.string(), "-Wl,--allow-shlib-undefined"});
   const fs::path file = workspace.folder() / "emulated";
   return executable_of(link(workspace, request, objects.files, runtime, file), file, workspace, request, objects);
 }

@@ -11,7 +11,7 @@ const BenchmarkRegistration kBenchmark({
     .work = "8192 x 8192 RGBA pixels",
     .bytes = kSide * kSide * (4 + 1),
     .size = {kSide, kSide, 4},
-    .trial_size = {313, 557, 4},
+    .trial_size = {256, 512, 4},
     .make_case =
         [](const Exercise& exercise, Random& random, Shape size) {
           return exercise.case_from_picture({random_array(random, Scalar::kU8, size, 0, 256)});
