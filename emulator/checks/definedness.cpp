@@ -31,12 +31,15 @@ Mask lanes_reading_undefined(const Access& access) {
   return by_width(access, [&]<class T>(T bits) {
     Mask lanes = 0;
     for (unsigned part = 0; part < access.bytes; part += sizeof bits) {
-      for (unsigned lane = 0; lane < kWarpSize; ++lane) {
+      const auto undefined_bits = [&](unsigned lane) {
         std::memcpy(&bits, defined + access.offsets[lane] + part, sizeof bits);
-        lanes |= static_cast<Mask>(bits != static_cast<T>(~T{})) << lane;
-      }
+        return static_cast<T>(~bits);
+      };
+      T any = 0;
+      for (unsigned lane = 0; lane < kWarpSize; ++lane) any |= undefined_bits(lane);
+      if (any != 0) for_each_lane(access.mask, [&](unsigned lane) { lanes |= undefined_bits(lane) != 0 ? 1U << lane : 0; });
     }
-    return lanes & access.mask;
+    return lanes;
   });
 }
 
@@ -74,9 +77,11 @@ class DefinednessChecker : public Observer {
     FrameTaints& taints = frames_[frame.index];
     taints.reset(frame);
     if (frame.code->local_bytes != 0) {
-      for_each_lane(mask, [&](unsigned lane) {
-        poison(warp.local, size_t{lane} * warp.local_stride + frame.local_base, frame.code->local_bytes);
-      });
+      if (frame.caller == nullptr) {
+        poison(warp.local, 0, warp.local.size);
+      } else {
+        for_each_lane(mask, [&](unsigned lane) { poison(warp.local, size_t{lane} * warp.local_stride + frame.local_base, frame.code->local_bytes); });
+      }
     }
     if (frame.caller != nullptr && frame.caller->tracers != 0) {
       pass_on(frames_[frame.caller->index], frame.call->in, taints, frame.code->parameters, mask);

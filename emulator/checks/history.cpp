@@ -5,6 +5,7 @@
 
 #include "emulator/common/limits.h"
 #include "emulator/common/unsupported.h"
+#include "emulator/machine/vectorised.h"
 
 namespace emu {
 
@@ -19,6 +20,43 @@ void History::add_row(Page& page, Row row) {
     throw Unsupported("a launch that touches so much memory that checking it for races would take more than 1.25 GiB");
   }
   page.rows[row].resize(cells(page.cell_bits));
+}
+
+/// For lanes that are all in one page.
+template <bool kWrites>
+Mask History::record_in_page(const Access& access, Mask mask, Stamp stamp, Epoch epoch) {
+  const unsigned access_bits = std::countr_zero(access.bytes);
+  Page& found = page(access.offsets[first_lane(mask)], access_bits);
+  if (found.cell_bits != access_bits || !found.rows[kStrongWrite].empty()) return mask;
+  const auto row = [&](Row which) { return found.rows[which].empty() ? nullptr : found.rows[which].data(); };
+  Stamp* const own = &at(found, kWrites ? kWrite : kRead, 0);
+  const Stamp* const opposite = row(kWrites ? kRead : kWrite);
+  Stamp* const other_reads = row(kOtherRead);
+  Mask contested = 0;
+  for_each_lane(mask, [&](unsigned lane) {
+    const size_t cell = (access.offsets[lane] & ((1U << kPageBits) - 1)) >> access_bits;
+    const Stamp now = stamp.for_lane(lane);
+    Stamp* slot = epoch.is_past(own[cell], now) ? own : (kWrites ? nullptr : other_reads);
+    if (opposite != nullptr && !epoch.is_past(opposite[cell], now)) slot = nullptr;
+    if (kWrites && other_reads != nullptr && !epoch.is_past(other_reads[cell], now)) slot = nullptr;
+    if (slot != nullptr) {
+      slot[cell] = now;
+    } else {
+      contested |= 1U << lane;
+    }
+  });
+  return contested;
+}
+
+Mask History::record_uncontested(const Access& access, Stamp stamp, const Epoch& epoch) {
+  Mask contested = 0;
+  for (Mask rest = access.mask; rest != 0;) {
+    const uint32_t page_number = access.offsets[first_lane(rest)] >> kPageBits;
+    const Mask same = rest & lanes_where([&](unsigned lane) { return access.offsets[lane] >> kPageBits == page_number; });
+    contested |= access.writes() ? record_in_page<true>(access, same, stamp, epoch) : record_in_page<false>(access, same, stamp, epoch);
+    rest &= ~same;
+  }
+  return contested;
 }
 
 void History::split(Page& page, unsigned cell_bits) {

@@ -7,6 +7,19 @@
 
 namespace emu {
 
+/// A block, between two of its barriers: enough to settle the common cases of Ordering::precedes.
+struct Epoch {
+  uint32_t first_thread = 0;
+  uint32_t threads = 0;
+  uint32_t last_barrier = 0;
+  bool in_shared_memory = false;  ///< There, the stamps that an earlier block left mean nothing.
+
+  bool is_past(Stamp earlier, Stamp now) const {
+    if (earlier.empty() || earlier.thread() == now.thread()) return true;
+    return earlier.thread() - first_thread < threads ? earlier.clock() < last_barrier : in_shared_memory;
+  }
+};
+
 /// The latest accesses to each cell of one region, within one launch. A cell is as wide as the narrowest access to
 /// its page, and each row of stamps exists only once a page needs it: most pages are only read or only written.
 class History {
@@ -38,7 +51,13 @@ class History {
     return page.rows[row][cell];
   }
 
+ /// Records those lanes of a plain access that meet nothing but the past, as nearly all do. Returns the others.
+  Mask record_uncontested(const Access& access, Stamp stamp, const Epoch& epoch);
+
  private:
+  template <bool kWrites>
+  Mask record_in_page(const Access& access, Mask mask, Stamp stamp, Epoch epoch);
+
   size_t cells(unsigned cell_bits) const { return ((page_bytes_ - 1) >> cell_bits) + 1; }
   void split(Page& page, unsigned cell_bits);
   void add_row(Page& page, Row row);

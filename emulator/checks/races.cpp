@@ -113,11 +113,9 @@ class RaceChecker : public Observer {
     history_ = &histories_.try_emplace(&region, region.size, history_bytes_).first->second;
     const Stamp stamp(block_->first_thread + access.warp.thread(0), block_->clock, access.warp.line(access.instruction),
                       strength);
-    if (access.writes()) {
-      for_each_cell(access, stamp, [this](const Visit& visit) { write(visit); });
-    } else {
-      for_each_cell(access, stamp, [this](const Visit& visit) { read(visit); });
-    }
+    epoch_ = {block_->first_thread, threads_, block_->last_barrier, region.kind == RegionKind::kShared};
+    const Mask rest = strength == Stamp::kStrong ? access.mask : history_->record_uncontested(access, stamp, epoch_);
+    for_each_cell(access, rest, stamp, [this](const Visit& visit) { visit.access.writes() ? write(visit) : read(visit); });
     if (strength == Stamp::kStrong && access.writes()) ordering_.release(access);
   }
 
@@ -136,9 +134,9 @@ class RaceChecker : public Observer {
   }
 
   template <class Check>
-  void for_each_cell(const Access& access, Stamp stamp, const Check& check) {
+  void for_each_cell(const Access& access, Mask mask, Stamp stamp, const Check& check) {
     const unsigned access_bits = std::countr_zero(access.bytes);
-    for_each_lane(access.mask, [&](unsigned lane) {
+    for_each_lane(mask, [&](unsigned lane) {
       const uint32_t start = access.offsets[lane];
       History::Page& page = history_->page(start, access_bits);
       for (uint32_t offset = start; offset < start + access.bytes; offset += 1U << page.cell_bits) {
@@ -148,15 +146,8 @@ class RaceChecker : public Observer {
     });
   }
 
-  /// The common cases of Ordering::precedes. Shared memory's stamps from the seat's last block mean nothing.
-  bool is_plainly_past(const Visit& visit, Stamp earlier) const {
-    if (earlier.empty() || earlier.thread() == visit.stamp.thread()) return true;
-    if (earlier.thread() - block_->first_thread < threads_) return earlier.clock() < block_->last_barrier;
-    return visit.access.region->kind == RegionKind::kShared;
-  }
-
   bool conflicts(const Visit& visit, Stamp earlier) const {
-    if (is_plainly_past(visit, earlier)) return false;
+    if (epoch_.is_past(earlier, visit.stamp)) return false;
     const auto [weaker, stronger] = std::minmax({earlier.strength(), visit.stamp.strength()});
     if (stronger == Stamp::kStrong && weaker != Stamp::kPlain) return false;
     return !ordering_.precedes(earlier, visit.access.warp, visit.lane);
@@ -195,7 +186,7 @@ class RaceChecker : public Observer {
 
   void remember(const Visit& visit, Row row) {
     Stamp& first = history_->at(visit.page, row, visit.cell);
-    (is_plainly_past(visit, first) ? first : history_->at(visit.page, static_cast<Row>(row + 1), visit.cell)) =
+    (epoch_.is_past(first, visit.stamp) ? first : history_->at(visit.page, static_cast<Row>(row + 1), visit.cell)) =
         visit.stamp;
   }
 
@@ -258,6 +249,7 @@ class RaceChecker : public Observer {
   // Those of the access that is being checked.
   Ordering::BlockState* block_ = nullptr;
   History* history_ = nullptr;
+  Epoch epoch_;
 };
 
 }  // namespace

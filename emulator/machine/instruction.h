@@ -118,6 +118,7 @@ struct Instruction {
 
   Flow flow = Flow::kComputes;
   uint8_t data_inputs = 0;
+  bool is_plain_copy = false;
   bool counted = false;      ///< A statement may take several instructions; one of them stands for it.
   bool in_library = false;   ///< See Author::kLibrary.
   LineId line = kNoLine;     ///< kNoLine inside the toolkit's functions: see Warp::line.

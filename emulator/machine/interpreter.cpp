@@ -21,9 +21,9 @@ Mask true_lanes(const uint32_t* predicate) {
 
 void copy_lanes(Slot* to, const Slot* from, bool wide, Mask mask) {
   if (wide) {
-    write_lanes(reinterpret_cast<uint64_t*>(to), reinterpret_cast<const uint64_t*>(from), mask);
+    write_lanes(reinterpret_cast<uint64_t*>(to), mask, [=](unsigned lane) { return reinterpret_cast<const uint64_t*>(from)[lane]; });
   } else {
-    write_lanes(to->lanes.data(), from->lanes.data(), mask);
+    write_lanes(to->lanes.data(), mask, [=](unsigned lane) { return from->lanes[lane]; });
   }
 }
 
@@ -204,7 +204,7 @@ void Interpreter::leave(Warp& warp, Path& path) {
   Frame& frame = *path.frame;
   for (size_t i = 0; i < frame.call->out.size(); ++i) {
     const Operand result = frame.code->results[i];
-    copy_lanes_(&frame.caller->registers[frame.call->out[i].slot], &frame.registers[result.slot],
+    copy_lanes_(&frame.caller->registers[frame.call->out[i].slot], warp.lanes<Slot>(result),
                 result.wide && frame.call->out[i].wide, path.mask);
   }
   if (frame.tracers != 0) notify(*warp.block, &Observer::function_returns, warp, path.mask);

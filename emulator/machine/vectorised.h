@@ -37,8 +37,9 @@ auto vectorised() {
 }
 
 /// A table, because a shift by the lane's number would keep the portable loops from being vectorised.
-inline constexpr Lanes<uint32_t> kLaneBits = [] {
-  Lanes<uint32_t> bits{};
+template <class Bits = Mask>
+inline constexpr Lanes<Bits> kLaneBits = [] {
+  Lanes<Bits> bits{};
   for (unsigned lane = 0; lane < kWarpSize; ++lane) bits[lane] = 1U << lane;
   return bits;
 }();
@@ -46,21 +47,23 @@ inline constexpr Lanes<uint32_t> kLaneBits = [] {
 template <class Test>
 Mask lanes_where(const Test& test) {
   Mask mask = 0;
-  for (unsigned lane = 0; lane < kWarpSize; ++lane) mask |= kLaneBits[lane] & -static_cast<Mask>(test(lane));
+  for (unsigned lane = 0; lane < kWarpSize; ++lane) mask |= kLaneBits<>[lane] & -static_cast<Mask>(test(lane));
   return mask;
 }
 
-template <class T>
-void write_lanes(T* __restrict to, const T* __restrict from, Mask mask) {
-  if (mask == kAllLanes) {
-    for (unsigned lane = 0; lane < kWarpSize; ++lane) to[lane] = from[lane];
-  } else {
-    using Bits = std::conditional_t<sizeof(T) == 8, uint64_t, uint32_t>;
-    for (unsigned lane = 0; lane < kWarpSize; ++lane) {
-      const Bits chosen = -static_cast<Bits>((mask & kLaneBits[lane]) != 0);
-      to[lane] =
-          std::bit_cast<T>((std::bit_cast<Bits>(from[lane]) & chosen) | (std::bit_cast<Bits>(to[lane]) & ~chosen));
-    }
+/// Sets `to[lane]` to `value(lane)` for the lanes of `mask`. `value` runs for every lane, and may read `to[lane]`.
+/// A full mask gets no loop of its own: compilers would make a copy of that one, in pieces narrower than the vectors
+/// that read it next, which stalls the processor.
+template <class T, class Value>
+void write_lanes(T* to, Mask mask, const Value& value) {
+  using Bits = std::conditional_t<sizeof(T) == 8, uint64_t, uint32_t>;
+#if !defined(__clang__)
+#pragma GCC ivdep
+#endif
+  for (unsigned lane = 0; lane < kWarpSize; ++lane) {
+    const Bits chosen = -static_cast<Bits>((mask & kLaneBits<Bits>[lane]) == kLaneBits<Bits>[lane]);
+    const auto fresh = std::bit_cast<Bits>(static_cast<T>(value(lane)));
+    to[lane] = std::bit_cast<T>((fresh & chosen) | (std::bit_cast<Bits>(to[lane]) & ~chosen));
   }
 }
 

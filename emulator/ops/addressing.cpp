@@ -60,7 +60,7 @@ Mask take_lanes(const uint64_t* __restrict addresses, Mask candidates, const Rea
   for (unsigned lane = 0; lane < kWarpSize; ++lane) {
     const uint64_t offset = addresses[lane] - start;
     const auto low = static_cast<uint32_t>(offset);
-    const Mask bit = kLaneBits[lane] & candidates & -static_cast<Mask>(static_cast<uint32_t>(offset >> 32) == 0) &
+    const Mask bit = kLaneBits<>[lane] & candidates & -static_cast<Mask>(static_cast<uint32_t>(offset >> 32) == 0) &
                      -static_cast<Mask>(low <= last);
     inside |= bit;
     misaligned |= bit & -static_cast<Mask>((static_cast<uint32_t>(addresses[lane]) & alignment) != 0);

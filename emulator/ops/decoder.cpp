@@ -82,7 +82,10 @@ void Decoder::decode_statement(size_t index) {
     if (statement_->guard) guard = source({.kind = ptx::Operand::kName, .name = statement_->guard->name}, kPredicate);
     decode_opcode(*this);
     require(modifiers_.empty());
-    if (code_.instructions.size() > first) code_.instructions.back().counted = true;
+    // A closing copy may be dropped, so the step before it stands for the statement.
+    if (const size_t count = code_.instructions.size() - first; count != 0) {
+      code_.instructions[first + count - (count > 1 && code_.instructions.back().is_plain_copy ? 2 : 1)].counted = true;
+    }
     for (const auto& finish : after_statement_) finish();
   } catch (const Unsupported& unsupported) {
     code_.instructions.resize(first);

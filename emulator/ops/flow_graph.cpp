@@ -93,6 +93,8 @@ void set_joins(const Graph& graph, std::vector<Instruction>& instructions) {
 struct Lifetime {
   uint32_t start = kNone;
   uint32_t end = 0;
+  uint32_t writes = 0;
+  bool maybe_unset = false;
   std::vector<uint32_t> read_first_in;  ///< Blocks that read it before they write it.
   std::vector<uint32_t> written_in;
 
@@ -117,6 +119,7 @@ std::vector<Lifetime> uses_of(const Graph& graph, const Code& code, const std::v
       std::ranges::for_each(instruction.in, read);
       for (const Operand operand : instruction.out) {
         lives[operand.slot].cover(i);
+        ++lives[operand.slot].writes;
         // A guarded write leaves the old value in the other lanes.
         if (!instruction.guarded || registers[operand.slot].temporary) lives[operand.slot].written_in.push_back(block);
       }
@@ -170,37 +173,74 @@ std::vector<uint32_t> assign_slots(const std::vector<Lifetime>& lives, const std
   return slots;
 }
 
+std::vector<Lifetime> lifetimes(const Graph& graph, const Code& code, const std::vector<VirtualRegister>& registers) {
+  std::vector<Lifetime> lives = uses_of(graph, code, registers);
+  std::vector<uint32_t> visited(graph.size(), kNone);
+  std::vector<uint32_t> writes(graph.size(), kNone);
+  for (uint32_t id = 0; id < lives.size(); ++id) lives[id].maybe_unset = stretch(graph, lives[id], id, visited, writes);
+  for (const Operand parameter : code.parameters) {
+    lives[parameter.slot].cover(0);
+    lives[parameter.slot].maybe_unset = false;
+    ++lives[parameter.slot].writes;
+  }
+  return lives;
+}
+
+template <class Visit>
+void for_each_register(Code& code, const Visit& visit) {
+  const auto visit_all = [&](std::vector<Operand>& operands) {
+    for (Operand& operand : operands) {
+      if (operand.is_register()) visit(operand);
+    }
+  };
+  for (Instruction& instruction : code.instructions) {
+    if (instruction.guarded && instruction.guard.is_register()) visit(instruction.guard);
+    visit_all(instruction.in);
+    visit_all(instruction.out);
+  }
+  for (auto* operands : {&code.parameters, &code.results, &code.maybe_unset}) visit_all(*operands);
+}
+
+/// A third of unoptimised PTX copies one register to another. Where each of the two is written only once, before
+/// every read, they always hold the same value, and the copy can go.
+void drop_copies(Code& code, const std::vector<Lifetime>& lives) {
+  const auto never_changes = [&](Operand operand) {
+    return !operand.is_register() || (lives[operand.slot].writes == 1 && !lives[operand.slot].maybe_unset);
+  };
+  std::vector<std::optional<Operand>> original(lives.size());
+  std::vector<Instruction> kept;
+  std::vector<uint32_t> new_index;
+  for (Instruction& instruction : code.instructions) {
+    new_index.push_back(static_cast<uint32_t>(kept.size()));
+    if (instruction.is_plain_copy && !instruction.guarded && never_changes(instruction.in[0]) && never_changes(instruction.out[0])) {
+      Operand source = instruction.in[0];
+      while (source.is_register() && original[source.slot]) source = *original[source.slot];
+      // Only in code that is never reached can copies form a circle.
+      if (!source.is_register() || source.slot != instruction.out[0].slot) original[instruction.out[0].slot] = source;
+    } else {
+      kept.push_back(std::move(instruction));
+    }
+  }
+  code.instructions = std::move(kept);
+  for (Instruction& instruction : code.instructions) instruction.target = new_index[instruction.target];
+  for_each_register(code, [&](Operand& operand) {
+    while (operand.is_register() && original[operand.slot]) operand = *original[operand.slot];
+  });
+}
+
 }  // namespace
 
 void finish_code(Code& code, const std::vector<VirtualRegister>& registers) {
+  drop_copies(code, lifetimes(basic_blocks(code.instructions), code, registers));
+
   const Graph graph = basic_blocks(code.instructions);
   set_joins(graph, code.instructions);
-
-  std::vector<Lifetime> lives = uses_of(graph, code, registers);
-  std::vector<bool> is_parameter(registers.size());
-  for (const Operand parameter : code.parameters) {
-    is_parameter[parameter.slot] = true;
-    lives[parameter.slot].cover(0);
-  }
-  std::vector<uint32_t> visited(graph.size(), kNone);
-  std::vector<uint32_t> writes(graph.size(), kNone);
+  const std::vector<Lifetime> lives = lifetimes(graph, code, registers);
   for (uint32_t id = 0; id < lives.size(); ++id) {
-    if (stretch(graph, lives[id], id, visited, writes) && !is_parameter[id]) {
-      code.maybe_unset.push_back({id, Bank::kFrame, registers[id].wide});
-    }
+    if (lives[id].maybe_unset) code.maybe_unset.push_back({id, Bank::kFrame, registers[id].wide});
   }
-
   const std::vector<uint32_t> slots = assign_slots(lives, registers, code.frame_slots);
-  const auto renumber = [&](Operand& operand) {
-    if (operand.is_register()) operand.slot = slots[operand.slot];
-  };
-  for (Instruction& instruction : code.instructions) {
-    if (instruction.guarded) renumber(instruction.guard);
-    std::ranges::for_each(instruction.in, renumber);
-    std::ranges::for_each(instruction.out, renumber);
-  }
-  for (auto* operands : {&code.parameters, &code.results, &code.maybe_unset})
-    std::ranges::for_each(*operands, renumber);
+  for_each_register(code, [&](Operand& operand) { operand.slot = slots[operand.slot]; });
 }
 
 }  // namespace emu

@@ -17,13 +17,12 @@ using S64 = int64_t;
 
 template <class Operation, class Result, class... Arguments>
 void apply_to_lanes(Warp& warp, const Instruction& instruction, Mask mask) {
-  Lanes<Result> results;
   const auto compute = [&](const Arguments*... rows) {
-    for (unsigned lane = 0; lane < kWarpSize; ++lane) results[lane] = Operation{}(rows[lane]...);
+    write_lanes(warp.lanes<Result>(instruction.out[0]), mask, [=](unsigned lane) { return Operation{}(rows[lane]...); });
   };
   [&]<size_t... kIndex>(std::index_sequence<kIndex...>) { compute(warp.lanes<Arguments>(instruction.in[kIndex])...); }
   (std::index_sequence_for<Arguments...>{});
-  write_lanes(warp.lanes<Result>(instruction.out[0]), results.data(), mask);
+  
 }
 
 template <class Operation, class Result, class... Arguments>

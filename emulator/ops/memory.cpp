@@ -25,7 +25,7 @@ void gather(const Access& access) {
       std::memcpy(&value, data + access.offsets[lane], sizeof value);
       values[lane] = static_cast<InRegister<T>>(S64{0} + value);
     }
-    write_lanes(access.warp.lanes<InRegister<T>>(result), values.data(), access.mask);
+    write_lanes(access.warp.lanes<InRegister<T>>(result), access.mask, [&](unsigned lane) { return values[lane]; });
     data += sizeof(T);
   }
 }
@@ -57,9 +57,8 @@ template <class T>
 void broadcast_parameter(Warp& warp, const Instruction& instruction, Mask mask) {
   T value = 0;
   std::memcpy(&value, warp.block->grid->parameters.data + instruction.immediate, instruction.memory.type.bytes());
-  Lanes<T> values;
-  values.fill(static_cast<T>(as_integer(value, instruction.memory.type)));
-  write_lanes(warp.lanes<T>(instruction.out[0]), values.data(), mask);
+  const S64 extended = as_integer(value, instruction.memory.type);
+  write_lanes(warp.lanes<T>(instruction.out[0]), mask, [=](unsigned /*lane*/) { return extended; });
 }
 
 MemoryForm decode_form(Decoder& decoder) {

@@ -11,9 +11,7 @@ using ptx::Type;
 
 template <class T>
 void fill(Warp& warp, Operand to, U64 value, Mask mask) {
-  Lanes<T> values;
-  values.fill(static_cast<T>(value));
-  write_lanes(warp.lanes<T>(to), values.data(), mask);
+  write_lanes(warp.lanes<T>(to), mask, [=](unsigned /*lane*/) { return value; });
 }
 
 template <class T>
@@ -121,7 +119,7 @@ std::optional<Operand> lane_mask(Decoder& decoder, std::string_view name) {
 }  // namespace
 
 void emit_move(Decoder& decoder, Operand to, Operand from, bool sign_extend) {
-  routes(decoder.emit(move_handler(to.wide, from.wide, sign_extend), {to}, {from}), Flow::kCopies, 1);
+  routes(decoder.emit(move_handler(to.wide, from.wide, sign_extend), {to}, {from}), Flow::kCopies, 1).is_plain_copy = to.wide == from.wide;
 }
 
 Operand emit_resized(Decoder& decoder, Operand value, Type type) {
