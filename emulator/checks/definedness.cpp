@@ -86,7 +86,7 @@ class DefinednessChecker : public Observer {
     if (frame.caller != nullptr && frame.caller->tracers != 0) {
       pass_on(frames_[frame.caller->index], frame.call->in, taints, frame.code->parameters, mask);
     }
-    if (!frame.code->is_users) return;
+    if (!frame.code->is_as_written) return;
     for (const Operand unset : frame.code->maybe_unset) {
       for_each_lane(mask, [&](unsigned lane) {
         taints.set(

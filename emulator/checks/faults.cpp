@@ -34,6 +34,7 @@ class Explainer {
       case Fault::kBadFree: return "bad-call";
       case Fault::kAssertion:
       case Fault::kTrap: return "assert";
+      case Fault::kNotInMask:
       case Fault::kDeadlock: return "barrier-divergence";
       case Fault::kEndless: return "endless-loop";
       default: return "out-of-bounds";
@@ -73,6 +74,9 @@ class Explainer {
                 "Does the recursion reach its base case for every argument?"};
       case Fault::kAssertion: return {fmt::format("{} failed the assertion `{}`.", who(), fault_.detail), ""};
       case Fault::kTrap: return {fmt::format("{} stopped the kernel with a trap.", who()), ""};
+      case Fault::kNotInMask:
+        return {fmt::format("{} makes this call, but its mask, {:#010x}, leaves out its own lane, {}.", who(), member_mask(), first_lane(fault_.mask)),
+                "The mask of a shuffle, vote or __syncwarp has one bit for each lane that takes part. All 32 are 0xffffffff."};
       case Fault::kDeadlock: return deadlock();
       default:
         return {fmt::format("{} is still looping here after {} instructions in which no block of {} has finished.",
@@ -86,6 +90,8 @@ class Explainer {
   std::string who() const { return capitalised(thread_phrase(fault_.warp, first_lane(fault_.mask))); }
   std::string name() const { return region_name(*fault_.region, line_); }
   int64_t offset() const { return static_cast<int64_t>(fault_.address - fault_.region->address); }
+
+  uint64_t member_mask() const { return fault_.warp.get(fault_.instruction.in.back(), first_lane(fault_.mask)); }
 
   const char* verb() const {
     const Flow flow = fault_.instruction.flow;
@@ -175,6 +181,10 @@ class Explainer {
   Explanation host_pointer() const {
     const NamedBuffer* named = ledger_.buffer_at(fault_.address);
     const LineId launch = grid_.launched_at.line();
+    if (const std::string* variable = ledger_.stand_in_at(fault_.address)) {
+      return {fmt::format("{} {} through the host's address for {}, which is not where that variable lives.", who(), verb(), *variable),
+              "Use the variable by its name in the kernel, or get its device address with cudaGetSymbolAddress.", launch};
+    }
     const size_t parameter = guilty_parameter();
     const std::string what = named != nullptr ? named->use.name + ", which is in the host's memory"
                                               : "through a pointer that is not to device memory";
@@ -199,8 +209,7 @@ class Explainer {
     const std::vector<Path>& others = fault_.warp.at_barrier;
     const LineId barrier = others.empty() ? kNoLine : others.front().line();
     return {fmt::format("{} waits for the lanes in its mask, {:#010x}, but some of them never come here{}.", who(),
-                        fault_.warp.get(fault_.instruction.in.back(), first_lane(fault_.mask)),
-                        barrier == kNoLine ? "" : ": they wait at the barrier on " + line_phrase(barrier, line_)),
+                        member_mask(), barrier == kNoLine ? "" : ": they wait at the barrier on " + line_phrase(barrier, line_)),
             "Each lane named in the mask of a shuffle, vote or __syncwarp must make the same call with the same mask. "
             "Move it out of the branch, or name only the lanes that take the branch.",
             barrier};

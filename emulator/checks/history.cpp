@@ -27,7 +27,7 @@ template <bool kWrites>
 Mask History::record_in_page(const Access& access, Mask mask, Stamp stamp, Epoch epoch) {
   const unsigned access_bits = std::countr_zero(access.bytes);
   Page& found = page(access.offsets[first_lane(mask)], access_bits);
-  if (found.cell_bits != access_bits || !found.rows[kStrongWrite].empty()) return mask;
+  if (found.cell_bits != access_bits || !found.rows[kJointWrite].empty()) return mask;
   const auto row = [&](Row which) { return found.rows[which].empty() ? nullptr : found.rows[which].data(); };
   Stamp* const own = &at(found, kWrites ? kWrite : kRead, 0);
   const Stamp* const opposite = row(kWrites ? kRead : kWrite);

@@ -24,9 +24,9 @@ struct Epoch {
 /// its page, and each row of stamps exists only once a page needs it: most pages are only read or only written.
 class History {
  public:
-  /// Reads and strong writes do not race among themselves, so two of each are kept: whichever thread comes next,
-  /// one of the two is not its own.
-  enum Row : uint8_t { kWrite, kRead, kOtherRead, kStrongWrite, kOtherStrongWrite, kRows };
+  /// Reads do not race among themselves, nor do joint writes: atomic ones, and those of the value that another thread
+  /// wrote. So two of each are kept: whichever thread comes next, one of the two is not its own.
+  enum Row : uint8_t { kWrite, kRead, kOtherRead, kJointWrite, kOtherJointWrite, kRows };
   static constexpr unsigned kPageBits = 12;
 
   struct Page {

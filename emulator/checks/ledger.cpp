@@ -11,6 +11,11 @@ const NamedBuffer* Ledger::buffer_at(uint64_t address) const {
   return found != buffers_.end() ? &*found : nullptr;
 }
 
+const std::string* Ledger::stand_in_at(uint64_t address) const {
+  const auto found = stand_ins_.upper_bound(address);
+  return found != stand_ins_.end() && found->second.first <= address ? &found->second.second : nullptr;
+}
+
 /// The host may have staged an input with a plain memcpy, which only the bytes themselves can reveal.
 void Ledger::match_by_content(const uint8_t* data, size_t bytes, Provenance& provenance) const {
   constexpr size_t kSampleBytes = 32;

@@ -16,6 +16,7 @@ namespace emu {
 namespace {
 
 using Row = History::Row;
+constexpr std::array kWriteRows = {History::kWrite, History::kJointWrite, History::kOtherJointWrite};
 
 /// One lane's access to one cell.
 struct Visit {
@@ -107,6 +108,7 @@ class RaceChecker : public Observer {
     if (!region.is_global() && region.kind != RegionKind::kShared) return;
     const Stamp::Strength strength = strength_of(access);
     if (strength == Stamp::kStrong && access.reads()) ordering_.acquire(access);
+    signals_ |= strength == Stamp::kStrong && region.is_global();
 
     block_ = &ordering_.state_of(*access.warp.block);
     block_->accessed_since_tick = true;
@@ -161,7 +163,13 @@ class RaceChecker : public Observer {
     if (pair->second == kNoLine) pair->second = access.warp.block->grid->launched_at.line();
     const LineId line = pair->second;
     report(access.region->is_global() ? "global-race" : "shared-race", Severity::kError, line,
-           [&] { return explain_race(visit, earlier, row, line); });
+           [&] {
+             Explanation explanation = explain_race(visit, earlier, row, line);
+             if (signals_ && access.region->is_global() && earlier.strength() == Stamp::kPlain && visit.stamp.strength() == Stamp::kPlain) {
+               explanation.advice += " A lock or a flag orders other memory only with a __threadfence() before it is released or raised.";
+             }
+             return explanation;
+           });
     // The read came too early. That it found nothing there follows from that.
     if (is_read(row)) retract("uninitialized", earlier.line());
   }
@@ -190,23 +198,28 @@ class RaceChecker : public Observer {
         visit.stamp;
   }
 
-  Agreement& agreement_on(const Visit& visit) {
+  void note_agreement(const Visit& visit, Stamp earlier) {
+    // A grid whose threads overlap agrees on every pixel, and seldom reads them back.
+    constexpr size_t kMostAgreements = 1 << 16;
+    if (agreements_.size() >= kMostAgreements) agreements_.clear();
     Agreement& agreement = agreements_[visit.access.region->data + visit.offset];
     const std::pair now(block_->first_thread, block_->last_barrier);
     if (agreement.since != now) agreement = {now, {}};
-    return agreement;
+    agreement.writers.set(visit.access.warp.thread(visit.lane));
+    if (const uint32_t other = earlier.thread() - block_->first_thread; other < threads_) agreement.writers.set(other);
+  }
+
+  /// A thread that wrote the same value as the others reads that value, whoever comes first.
+  bool wrote_the_agreed_value(const Visit& visit) const {
+    const auto found = agreements_.find(visit.access.region->data + visit.offset);
+    return found != agreements_.end() && found->second.since == std::pair(block_->first_thread, block_->last_barrier) &&
+           found->second.writers[visit.access.warp.thread(visit.lane)];
   }
 
   void read(const Visit& visit) {
-    const Stamp written = visit.page.get(History::kWrite, visit.cell);
-    // A thread that wrote the same value as the others reads that value, whoever comes first.
-    if (conflicts(visit, written) &&
-        (agreements_.empty() || !agreement_on(visit).writers[visit.access.warp.thread(visit.lane)])) {
-      report_race(visit, written, History::kWrite);
-    }
-    if (!visit.page.rows[History::kStrongWrite].empty()) {
-      check(visit, History::kStrongWrite);
-      check(visit, History::kOtherStrongWrite);
+    for (const Row row : kWriteRows) {
+      const Stamp written = visit.page.get(row, visit.cell);
+      if (conflicts(visit, written) && (written.strength() == Stamp::kStrong || !wrote_the_agreed_value(visit))) check(visit, row);
     }
     remember(visit, History::kRead);
   }
@@ -214,16 +227,14 @@ class RaceChecker : public Observer {
   void write(const Visit& visit) {
     if (visit.access.instruction.memory.compares) note_peeks(visit);
     bool agrees = false;
-    for (const Row row : {History::kWrite, History::kStrongWrite, History::kOtherStrongWrite}) {
+    for (const Row row : kWriteRows) {
       const Stamp earlier = visit.page.get(row, visit.cell);
       if (!conflicts(visit, earlier)) continue;
       agrees = stores_the_same_value(visit);
-      if (!agrees) {
+      if (agrees) {
+        note_agreement(visit, earlier);
+      } else {
         report_race(visit, earlier, row);
-      } else if (visit.access.region->kind == RegionKind::kShared) {
-        agreement_on(visit)
-            .writers.set(earlier.thread() - block_->first_thread)
-            .set(visit.access.warp.thread(visit.lane));
       }
     }
     // Any read has been checked against the write that this one agrees with.
@@ -231,8 +242,8 @@ class RaceChecker : public Observer {
       check(visit, History::kRead);
       check(visit, History::kOtherRead);
     }
-    if (visit.stamp.strength() == Stamp::kStrong) {
-      remember(visit, History::kStrongWrite);
+    if (agrees || visit.stamp.strength() == Stamp::kStrong) {
+      remember(visit, History::kJointWrite);
     } else {
       history_->at(visit.page, History::kWrite, visit.cell) = visit.stamp;
     }
@@ -240,6 +251,7 @@ class RaceChecker : public Observer {
 
   unsigned threads_;
   bool kernel_has_fence_;
+  bool signals_ = false;  ///< Whether the kernel has used anything that could be a lock or a flag.
   Ordering ordering_;
   size_t history_bytes_ = 0;
   std::unordered_map<const Region*, History> histories_;

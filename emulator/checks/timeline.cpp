@@ -69,7 +69,7 @@ void Timeline::enqueue(StreamId stream, Operation operation) {
   if (!settings().all_checks) return;
   Clock& clock = catch_up(stream);
   operation.stream = stream;
-  operation.number = ++clock[stream];
+  operation.number = clock[stream] = ++last_issued_;
   if (is_blocking(stream)) merge(issued_to_blocking_streams_, clock);
   for (const Operation& earlier : unfinished_) {
     if (!covers(clock, earlier)) report_conflicts(operation, earlier);
@@ -90,15 +90,23 @@ void Timeline::stream_waits(StreamId stream, const Clock& clock) {
   if (is_blocking(stream)) merge(issued_to_blocking_streams_, clock);
 }
 
+bool Timeline::host_has_waited_for(const Clock& clock) const {
+  return std::ranges::all_of(clock, [&](const auto& entry) {
+    return entry.second <= all_finished_up_to_ || covers(finished_, {.stream = entry.first, .number = entry.second});
+  });
+}
+
 void Timeline::host_waits(const Clock& clock) {
+  merge(finished_, clock);
   std::erase_if(unfinished_, [&](const Operation& operation) { return covers(clock, operation); });
 }
 
 void Timeline::host_waits_for_all() {
+  all_finished_up_to_ = last_issued_;
   unfinished_.clear();
+  finished_.clear();
   issued_to_blocking_streams_.clear();
-  for (auto& [id, stream] : streams_)
-    std::erase_if(stream.clock, [own = id](const auto& entry) { return entry.first != own; });
+  for (auto& [id, stream] : streams_) stream.clock.clear();
 }
 
 void Timeline::host_touched(uint64_t address, const HostTrace& where) {

@@ -30,7 +30,7 @@ struct Touch {
 using StreamId = uint64_t;
 inline constexpr StreamId kDefaultStream = 0;
 
-/// For each stream, how many of its operations are known to have finished.
+/// Operations are numbered as they are issued. For each stream, the last that is known to have finished.
 using Clock = std::map<StreamId, uint64_t>;
 
 class Timeline {
@@ -58,6 +58,7 @@ class Timeline {
   void stream_waits(StreamId stream, const Clock& clock);
   void host_waits(const Clock& clock);
   void host_waits_for_all();
+  bool host_has_waited_for(const Clock& clock) const;
 
   /// Reports the host's access to memory that an unfinished operation uses, and forgets that operation.
   void host_touched(uint64_t address, const HostTrace& where);
@@ -74,6 +75,9 @@ class Timeline {
 
   std::map<StreamId, Stream> streams_{{kDefaultStream, {}}};
   StreamId last_stream_ = kDefaultStream;
+  uint64_t last_issued_ = 0;
+  uint64_t all_finished_up_to_ = 0;
+  Clock finished_;  ///< Beyond that.
   Clock issued_to_blocking_streams_;
   std::deque<Operation> unfinished_;
 };

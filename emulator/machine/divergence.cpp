@@ -103,7 +103,12 @@ bool give_up_a_join(Warp& warp) {
 
 bool meet_or_wait(Warp& warp, Path& path) {
   Mask members = 0;
-  for_each_lane(path.mask, [&](unsigned lane) { members |= members_of(warp, path, lane); });
+  Mask left_out = 0;
+  for_each_lane(path.mask, [&](unsigned lane) {
+    members |= members_of(warp, path, lane);
+    left_out |= ~members_of(warp, path, lane) & 1U << lane;
+  });
+  if (left_out != 0) notify(*warp.block, &Observer::fault, Fault{Fault::kNotInMask, warp, *path.at, left_out});
   if ((members & ~path.mask) != 0) {
     warp.at_collective.push_back(path);
     return false;

@@ -33,6 +33,7 @@ struct Fault {
     kStackOverflow,
     kAssertion,
     kTrap,
+    kNotInMask,  ///< A lane calls a collective with a member mask that leaves it out.
     kDeadlock,
     kEndless,
   };

@@ -26,7 +26,8 @@ struct Code {
   std::vector<Operand> parameters;  ///< Of a device function; a struct takes several.
   std::vector<Operand> results;
   std::vector<Operand> maybe_unset;  ///< Registers that some path reads before it writes them.
-  bool is_users = false;             ///< Whether any of it comes from a file of the user's.
+  /// Whether it is the user's, unoptimised. The optimiser and the toolkit's own code leave registers unset on purpose.
+  bool is_as_written = false;
 };
 
 struct Function {

@@ -55,7 +55,7 @@ Code Decoder::decode_all() && {
 
   for (Instruction& instruction : code_.instructions) {
     if (instruction.control == Control::kBranch) instruction.target = starts[instruction.target];
-    code_.is_users |= instruction.line != kNoLine;
+    code_.is_as_written |= instruction.line != kNoLine && function_.module->syntax.is_debug;
   }
   constexpr uint32_t kFrameAlignment = 32;
   code_.local_bytes = (code_.local_bytes + kFrameAlignment - 1) / kFrameAlignment * kFrameAlignment;

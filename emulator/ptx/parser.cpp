@@ -319,7 +319,7 @@ Module parse_module(std::string_view text) {
   while (!in.at_end()) {
     if (in.accept(".version") || in.accept(".target") || in.accept(".address_size")) {
       do {
-        in.next();
+        module.is_debug |= in.next() == "debug";
       } while (in.accept(","));
     } else if (in.accept(".file")) {
       parse_file(in, module);

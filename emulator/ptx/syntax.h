@@ -109,6 +109,7 @@ struct Module {
   std::vector<Function> functions;  ///< Definitions only.
   std::vector<Variable> variables;
   std::map<uint64_t, std::string> files;
+  bool is_debug = false;  ///< Compiled with -G.
 };
 
 }  // namespace emu::ptx

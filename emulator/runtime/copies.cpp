@@ -166,6 +166,15 @@ cudaError_t cudaMemcpyToArray(cudaArray_t to, size_t x, size_t y, const void* fr
   return copy_rows(__func__, through_array(to, x, y, bytes), at(from, bytes), bytes, 1, kind);
 }
 
+cudaError_t cudaMemcpyToArrayAsync(cudaArray_t to, size_t x, size_t y, const void* from, size_t bytes, cudaMemcpyKind kind, cudaStream_t stream) {
+  return copy_rows(__func__, through_array(to, x, y, bytes), at(from, bytes), bytes, 1, kind, stream);
+}
+
+cudaError_t cudaMemcpyPeer(void* to, int to_device, const void* from, int from_device, size_t bytes) {
+  if (to_device != 0 || from_device != 0) return call([](Device&) { require(false, cudaErrorInvalidDevice); });
+  return copy_rows(__func__, at(to, bytes), at(from, bytes), bytes, 1, cudaMemcpyDeviceToDevice);
+}
+
 cudaError_t cudaMemcpyFromArray(void* to, cudaArray_const_t from, size_t x, size_t y, size_t bytes,
                                 cudaMemcpyKind kind) {
   return copy_rows(__func__, at(to, bytes), through_array(from, x, y, bytes), bytes, 1, kind);

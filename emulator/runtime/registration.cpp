@@ -1,6 +1,7 @@
 // What the code that nvcc generates calls when a program starts.
 #include <utility>
 
+#include "emulator/common/names.h"
 #include "emulator/runtime/device.h"
 
 using emu::Device;
@@ -42,8 +43,11 @@ void __cudaRegisterFunction(void** handle, const char* host_function, char* /*de
 }
 
 void __cudaRegisterVar(void** handle, char* host_variable, char* /*device_address*/, const char* name, int /*external*/,
-                       size_t /*bytes*/, int /*constant*/, int /*global*/) {
-  emu::call([&](Device& gpu) { gpu.registry.add_variable(binary_of(handle), host_variable, name); });
+                       size_t bytes, int /*constant*/, int /*global*/) {
+  emu::call([&](Device& gpu) {
+    gpu.registry.add_variable(binary_of(handle), host_variable, name);
+    gpu.ledger.add_stand_in(reinterpret_cast<uint64_t>(host_variable), bytes, emu::plain_name(name));
+  });
 }
 
 void __cudaRegisterManagedVar(void** handle, void** host_pointer, char* /*device_address*/, const char* name,

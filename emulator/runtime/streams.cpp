@@ -139,12 +139,17 @@ cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t start, cudaEve
     const Event& last = event_of(gpu, end);
     if (!first.times || !last.times || !first.recorded || !last.recorded)
       throw CallFailed{cudaErrorInvalidResourceHandle};
+    if (!gpu.timeline.host_has_waited_for(last.clock)) {
+      refuse(cudaErrorNotReady, "unsynchronized", [](LineId) -> Explanation {
+        return {"The time is asked for while the work before the second event may still be running, so the call fails.",
+                "Call cudaEventSynchronize on the second event first."};
+      });
+    }
     report_at_call("emulated-time", Severity::kWarning, [](LineId) -> Explanation {
       return {"This is the time that the emulator took. It says nothing about a GPU.",
               "Time the program on a GPU, or compare its counters instead."};
     });
-    // On a GPU this succeeds only once both events have happened.
-    gpu.timeline.host_waits(last.clock);
+    
     return std::chrono::duration<float, std::milli>(*last.recorded - *first.recorded).count();
   });
 }

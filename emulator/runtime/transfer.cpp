@@ -79,6 +79,12 @@ class End {
                 "A pitch is the distance from one row to the next. It and the width are both in bytes."};
       });
     }
+    if (const std::string* variable = ledger.stand_in_at(layout_.address)) {
+      refuse(cudaErrorInvalidValue, "bad-copy", [&](LineId) -> Explanation {
+        return {fmt::format("The {} of {} is {}, a variable on the device, which has no address in host code.", role(), transfer_.function, *variable),
+                "Use cudaMemcpyToSymbol or cudaMemcpyFromSymbol, or get an address with cudaGetSymbolAddress."};
+      });
+    }
     if (region_ == nullptr) {
       const NamedBuffer* named = ledger.buffer_at(layout_.address);
       if (named == nullptr || span() <= named->address + named->use.bytes - layout_.address) return;
