@@ -99,7 +99,7 @@ std::vector<size_t> pointee_sizes(std::string_view symbol) {
 
 std::string allocated_name(std::string_view source_line) {
   const size_t ampersand = source_line.find('&', source_line.find("cuda"));
-  if (ampersand == kNowhere) return {};
+  if (ampersand == kNowhere || ampersand > source_line.find(',', source_line.find("cuda"))) return {};
   // Two allocations on one line cannot be told apart.
   if (source_line.find("lloc", ampersand) != kNowhere) return {};
   std::string name;

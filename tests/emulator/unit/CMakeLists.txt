@@ -1,0 +1,6 @@
+add_executable(emulator_unit_test mutation_test.cpp names_test.cpp parser_test.cpp)
+target_link_libraries(emulator_unit_test PRIVATE emulator_ops GTest::gtest_main)
+target_compile_options(emulator_unit_test PRIVATE -O1)
+target_compile_definitions(emulator_unit_test PRIVATE REAL_PTX_FOLDER="${programs}")
+add_dependencies(emulator_unit_test emulator_clean)
+add_test(NAME emulator.unit COMMAND emulator_unit_test)
