@@ -1,5 +1,7 @@
 // Textures and surfaces. Filtered values are printed in full, since the hardware's precision is part of the contract.
-#include <initializer_list>
+#include <surface_indirect_functions.h>
+
+#include <algorithm>
 #include <type_traits>
 
 #include "../cases.h"
@@ -54,9 +56,9 @@ cudaResourceDesc make_array(cudaExtent extent, unsigned flags = 0, T (*value)(in
   T texels[kTexels];
   for (int i = 0; i < kTexels; ++i) texels[i] = value(i);
   cudaMemcpy3DParms copy = {};
-  copy.srcPtr = {texels, extent.width * sizeof(T), extent.width, max(extent.height, size_t{1})};
+  copy.srcPtr = {texels, extent.width * sizeof(T), extent.width, std::max<size_t>(extent.height, 1)};
   copy.dstArray = resource.res.array.array;
-  copy.extent = {extent.width, max(extent.height, size_t{1}), max(extent.depth, size_t{1})};
+  copy.extent = {extent.width, std::max<size_t>(extent.height, 1), std::max<size_t>(extent.depth, 1)};
   copy.kind = cudaMemcpyHostToDevice;
   CHECK(cudaMemcpy3D(&copy));
   return resource;

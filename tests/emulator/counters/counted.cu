@@ -109,10 +109,11 @@ CASE(divergence_at_an_edge) {
 }
 
 __global__ void one_instruction(unsigned* out) {
+  out += blockIdx.x * blockDim.x + threadIdx.x;
   unsigned value;
   // counters: instructions=10 idle_lanes=120
   asm volatile("mov.u32 %0, %%laneid;" : "=r"(value));
-  out[blockIdx.x * blockDim.x + threadIdx.x] = value;
+  *out = value;
 }
 
 // Each block of 40 has a second warp with 24 lanes missing.

@@ -1,6 +1,8 @@
 // The values that each instruction form runs on: every pair of 32 edge values, then seeded ones.
 #pragma once
 
+#include <algorithm>
+
 #include "../cases.h"
 
 enum Kind { kI16, kI32, kI64, kShift, kPosition, kF16, kF16x2, kF32, kF64 };
@@ -20,7 +22,7 @@ struct FloatFormat {
   uint64_t fraction() const { return (uint64_t{1} << fraction_bits) - 1; }
   /// 2 to the `exponent`, kept between zero and infinity.
   uint64_t power(int exponent) const {
-    return uint64_t(min(max(exponent + bias(), 0), 2 * bias() + 1)) << fraction_bits;
+    return uint64_t(std::clamp(exponent + bias(), 0, 2 * bias() + 1)) << fraction_bits;
   }
 };
 
