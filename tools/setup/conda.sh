@@ -85,6 +85,8 @@ try_existing_conda() {
   say "using the conda-forge environment in $conda_prefix"
   unset CUDAToolkit_ROOT
   export PATH=$conda_prefix/bin:$PATH CXX=$conda_prefix/bin/g++
+  # Without this, conda's linker does not find the libraries that other libraries need.
+  export LDFLAGS=-Wl,-rpath-link,$conda_prefix/lib
   export CMAKE_PREFIX_PATH=$conda_prefix${CMAKE_PREFIX_PATH:+:$CMAKE_PREFIX_PATH}
   nothing_is_missing "$1"
 }

@@ -54,7 +54,7 @@ describe_environment() {
         "$variable" "${folders[index]}" "$variable" "${folders[index]}" "$variable" "$variable"
     done
   done
-  for variable in CXX NVCC_PREPEND_FLAGS; do
+  for variable in CXX LDFLAGS NVCC_PREPEND_FLAGS; do
     [[ -z ${!variable-} ]] || printf 'export %s=%q\n' "$variable" "${!variable}"
   done
 }
