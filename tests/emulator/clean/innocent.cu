@@ -254,9 +254,9 @@ CASE(partly_written_buffers_are_copied_whole) {
   fill_start<<<1, 10>>>(first);
   CHECK(cudaMemcpy(second, first, 64 * sizeof(int), cudaMemcpyDeviceToDevice));
   claim_slots<<<1, 10>>>(first + 20, second);
-  int host[64];
+  int host[10];
   CHECK(cudaMemcpy(host, second, sizeof host, cudaMemcpyDeviceToHost));
-  print_hash("the written part", host, 10 * sizeof(int));
+  print_hash("the written part", host, sizeof host);
   CHECK(cudaFree(first));
   CHECK(cudaFree(second));
 }

@@ -108,18 +108,18 @@ CASE(divergence_at_an_edge) {
   guarded<<<1, 128>>>(out, 70);
 }
 
-__global__ void one_instruction(unsigned* out) {
+__global__ void one_instruction(unsigned* out, unsigned bits) {
   out += blockIdx.x * blockDim.x + threadIdx.x;
   unsigned value;
   // counters: instructions=10 idle_lanes=120
-  asm volatile("mov.u32 %0, %%laneid;" : "=r"(value));
+  asm volatile("popc.b32 %0, %1;" : "=r"(value) : "r"(bits));
   *out = value;
 }
 
 // Each block of 40 has a second warp with 24 lanes missing.
 CASE(idle_lanes) {
   Buffer<unsigned> out(200);
-  one_instruction<<<5, 40>>>(out);
+  one_instruction<<<5, 40>>>(out, 7);
 }
 
 __constant__ int weights[4];

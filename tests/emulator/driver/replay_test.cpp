@@ -44,15 +44,17 @@ using ErrorCodes = testing::TestWithParam<Case>;
 TEST_P(ErrorCodes, AreThoseOfTheGpu) { expect_recorded_output(GetParam(), run(GetParam())); }
 INSTANTIATE_TEST_SUITE_P(misuse, ErrorCodes, testing::ValuesIn(cases_in("misuse")), testing::PrintToStringParamName());
 
-using SelfChecking = testing::TestWithParam<Case>;
-TEST_P(SelfChecking, AgreesWithTheCpu) {
-  for (const Outcome& outcome : {run(GetParam()), run(GetParam(), {optimised(GetParam())})}) {
+using Unrecorded = testing::TestWithParam<Case>;
+TEST_P(Unrecorded, PassesItsOwnChecksAndPrintsTheSameWhenOptimised) {
+  const Outcome debug = run(GetParam()), fast = run(GetParam(), {optimised(GetParam())});
+  for (const Outcome& outcome : {debug, fast}) {
     EXPECT_EQ(outcome.status, 0) << testing::PrintToString(outcome.output) << outcome.error_output;
-    EXPECT_FALSE(outcome.output.empty()) << "The case checked nothing.";
     expect_no_accusation(outcome);
   }
+  EXPECT_FALSE(debug.output.empty());
+  EXPECT_EQ(debug.output, fast.output);
 }
-INSTANTIATE_TEST_SUITE_P(unrecorded, SelfChecking, testing::ValuesIn(cases_in("unrecorded")),
+INSTANTIATE_TEST_SUITE_P(unrecorded, Unrecorded, testing::ValuesIn(cases_in("unrecorded")),
                          testing::PrintToStringParamName());
 
 TEST(Comparison, AllowsOnlyTheRecordedTolerance) {

@@ -101,7 +101,7 @@ __global__ void fill_window(int count, int* out) {
   int window[9];
   // error: out-of-bounds "wrote" "local"
   for (int i = 0; i < count; ++i) window[i] = i;
-  *out = window[count / 2];
+  *out = window[count % 4];
 }
 
 FAULT(local_array) {
