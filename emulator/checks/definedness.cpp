@@ -37,7 +37,8 @@ Mask lanes_reading_undefined(const Access& access) {
       };
       T any = 0;
       for (unsigned lane = 0; lane < kWarpSize; ++lane) any |= undefined_bits(lane);
-      if (any != 0) for_each_lane(access.mask, [&](unsigned lane) { lanes |= undefined_bits(lane) != 0 ? 1U << lane : 0; });
+      if (any != 0)
+        for_each_lane(access.mask, [&](unsigned lane) { lanes |= undefined_bits(lane) != 0 ? 1U << lane : 0; });
     }
     return lanes;
   });
@@ -61,6 +62,14 @@ Origin origin_at(const Warp& warp, const Instruction& instruction, unsigned lane
           .block = warp.block->index};
 }
 
+/// Setting a bit-field loads its word, masks it and stores it back. The bits beside the field only pass through, in a
+/// local struct that is copied out later as in the place that is being stored to.
+bool is_a_result(const Taint& taint, const Access& store, unsigned lane) {
+  const Region* source = taint.origin.region;
+  if (taint.past != Taint::kMasked || source == nullptr) return taint.past != Taint::kCopied;
+  return source->kind != RegionKind::kLocal && (source != store.region || taint.origin.offset != store.offsets[lane]);
+}
+
 class DefinednessChecker : public Observer {
  public:
   void block_starts(Block& block) override {
@@ -80,7 +89,9 @@ class DefinednessChecker : public Observer {
       if (frame.caller == nullptr) {
         poison(warp.local, 0, warp.local.size);
       } else {
-        for_each_lane(mask, [&](unsigned lane) { poison(warp.local, size_t{lane} * warp.local_stride + frame.local_base, frame.code->local_bytes); });
+        for_each_lane(mask, [&](unsigned lane) {
+          poison(warp.local, size_t{lane} * warp.local_stride + frame.local_base, frame.code->local_bytes);
+        });
       }
     }
     if (frame.caller != nullptr && frame.caller->tracers != 0) {
@@ -89,9 +100,10 @@ class DefinednessChecker : public Observer {
     if (!frame.code->is_as_written) return;
     for (const Operand unset : frame.code->maybe_unset) {
       for_each_lane(mask, [&](unsigned lane) {
-        taints.set(
-            unset, lane,
-            {~uint64_t{0}, false, {.thread = static_cast<uint16_t>(warp.thread(lane)), .block = warp.block->index}});
+        taints.set(unset, lane,
+                   {~uint64_t{0},
+                    Taint::kCopied,
+                    {.thread = static_cast<uint16_t>(warp.thread(lane)), .block = warp.block->index}});
       });
     }
   }
@@ -126,7 +138,7 @@ class DefinednessChecker : public Observer {
     for_each_lane(mask, [&](unsigned lane) {
       if (has_lane(brought, sources[lane])) taints.set(instruction.out[0], lane, brought_[sources[lane]]);
       if (has_lane(present, sources[lane]) || warp.in_library(instruction)) return;
-      Taint taint{~uint64_t{0}, false, origin_at(warp, instruction, lane, Origin::kShuffle)};
+      Taint taint{~uint64_t{0}, Taint::kCopied, origin_at(warp, instruction, lane, Origin::kShuffle)};
       taint.origin.offset = sources[lane];
       taints.set(instruction.out[0], lane, taint);
     });
@@ -176,13 +188,13 @@ class DefinednessChecker : public Observer {
     const uint8_t* defined = access.region->defined.get() + access.offsets[lane] + offset;
     uint64_t bits = 0;
     std::memcpy(&bits, defined, bytes);
-    Taint taint{~bits & ones(bytes), false, origin_at(access.warp, access.instruction, lane, Origin::kMemory)};
+    Taint taint{~bits & ones(bytes), Taint::kCopied, origin_at(access.warp, access.instruction, lane, Origin::kMemory)};
     taint.origin.region = access.region;
     taint.origin.offset = access.offsets[lane];
     taint.origin.bytes = static_cast<uint8_t>(access.bytes);
     if (taint.bits == 0) return taint;
     const auto earlier = parked_.find(defined + std::countr_zero(taint.bits) / 8);
-    return earlier == parked_.end() ? taint : Taint{taint.bits, earlier->second.computed, earlier->second.origin};
+    return earlier == parked_.end() ? taint : Taint{taint.bits, earlier->second.past, earlier->second.origin};
   }
 
   void load(const Access& access) {
@@ -225,7 +237,7 @@ class DefinednessChecker : public Observer {
         taint.bits &= ones(bytes);
         if (taint.bits != ones(bytes)) defined |= 1U << lane;
         if (taint.bits == 0) return;
-        if (is_global && taint.computed) {
+        if (is_global && is_a_result(taint, access, lane)) {
           report_undefined(access.warp, instruction, taint, kReachesMemory, 1U << lane);
           return;
         }
@@ -245,7 +257,7 @@ class DefinednessChecker : public Observer {
     for_each_lane(old_undefined | operand_undefined, [&](unsigned lane) {
       const Taint old = has_lane(old_undefined, lane) ? taint_in_memory(access, lane, 0, access.bytes) : Taint{};
       Taint result = old.bits != 0 && !instruction.memory.overwrites ? old : taints.get(instruction.in.back(), lane);
-      result.computed = true;
+      result.past = Taint::kComputed;
       if (result.bits != 0) result.bits = ones(access.bytes);
       if (result.bits != 0 && access.region->is_global()) {
         report_undefined(access.warp, instruction, result, kReachesMemory, 1U << lane);

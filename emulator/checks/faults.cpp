@@ -75,8 +75,10 @@ class Explainer {
       case Fault::kAssertion: return {fmt::format("{} failed the assertion `{}`.", who(), fault_.detail), ""};
       case Fault::kTrap: return {fmt::format("{} stopped the kernel with a trap.", who()), ""};
       case Fault::kNotInMask:
-        return {fmt::format("{} makes this call, but its mask, {:#010x}, leaves out its own lane, {}.", who(), member_mask(), first_lane(fault_.mask)),
-                "The mask of a shuffle, vote or __syncwarp has one bit for each lane that takes part. All 32 are 0xffffffff."};
+        return {fmt::format("{} makes this call, but its mask, {:#010x}, leaves out its own lane, {}.", who(),
+                            member_mask(), first_lane(fault_.mask)),
+                "The mask of a shuffle, vote or __syncwarp has one bit for each lane that takes part. All 32 are "
+                "0xffffffff."};
       case Fault::kDeadlock: return deadlock();
       default:
         return {fmt::format("{} is still looping here after {} instructions in which no block of {} has finished.",
@@ -182,8 +184,10 @@ class Explainer {
     const NamedBuffer* named = ledger_.buffer_at(fault_.address);
     const LineId launch = grid_.launched_at.line();
     if (const std::string* variable = ledger_.stand_in_at(fault_.address)) {
-      return {fmt::format("{} {} through the host's address for {}, which is not where that variable lives.", who(), verb(), *variable),
-              "Use the variable by its name in the kernel, or get its device address with cudaGetSymbolAddress.", launch};
+      return {fmt::format("{} {} through the host's address for {}, which is not where that variable lives.", who(),
+                          verb(), *variable),
+              "Use the variable by its name in the kernel, or get its device address with cudaGetSymbolAddress.",
+              launch};
     }
     const size_t parameter = guilty_parameter();
     const std::string what = named != nullptr ? named->use.name + ", which is in the host's memory"
@@ -209,7 +213,8 @@ class Explainer {
     const std::vector<Path>& others = fault_.warp.at_barrier;
     const LineId barrier = others.empty() ? kNoLine : others.front().line();
     return {fmt::format("{} waits for the lanes in its mask, {:#010x}, but some of them never come here{}.", who(),
-                        member_mask(), barrier == kNoLine ? "" : ": they wait at the barrier on " + line_phrase(barrier, line_)),
+                        member_mask(),
+                        barrier == kNoLine ? "" : ": they wait at the barrier on " + line_phrase(barrier, line_)),
             "Each lane named in the mask of a shuffle, vote or __syncwarp must make the same call with the same mask. "
             "Move it out of the branch, or name only the lanes that take the branch.",
             barrier};

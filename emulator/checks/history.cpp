@@ -52,8 +52,10 @@ Mask History::record_uncontested(const Access& access, Stamp stamp, const Epoch&
   Mask contested = 0;
   for (Mask rest = access.mask; rest != 0;) {
     const uint32_t page_number = access.offsets[first_lane(rest)] >> kPageBits;
-    const Mask same = rest & lanes_where([&](unsigned lane) { return access.offsets[lane] >> kPageBits == page_number; });
-    contested |= access.writes() ? record_in_page<true>(access, same, stamp, epoch) : record_in_page<false>(access, same, stamp, epoch);
+    const Mask same =
+        rest & lanes_where([&](unsigned lane) { return access.offsets[lane] >> kPageBits == page_number; });
+    contested |= access.writes() ? record_in_page<true>(access, same, stamp, epoch)
+                                 : record_in_page<false>(access, same, stamp, epoch);
     rest &= ~same;
   }
   return contested;

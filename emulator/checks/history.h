@@ -51,7 +51,7 @@ class History {
     return page.rows[row][cell];
   }
 
- /// Records those lanes of a plain access that meet nothing but the past, as nearly all do. Returns the others.
+  /// Records those lanes of a plain access that meet nothing but the past, as nearly all do. Returns the others.
   Mask record_uncontested(const Access& access, Stamp stamp, const Epoch& epoch);
 
  private:

@@ -34,7 +34,9 @@ class Ledger {
   const std::vector<NamedBuffer>& buffers() const { return buffers_; }
 
   /// The host has a stand-in for each __device__ or __constant__ variable, whose address is of no use to anybody.
-  void add_stand_in(uint64_t address, size_t bytes, std::string name) { stand_ins_[address + bytes] = {address, std::move(name)}; }
+  void add_stand_in(uint64_t address, size_t bytes, std::string name) {
+    stand_ins_[address + bytes] = {address, std::move(name)};
+  }
   /// The variable's name, or null.
   const std::string* stand_in_at(uint64_t address) const;
 
@@ -55,7 +57,7 @@ class Ledger {
   void credit_host_outputs(uint64_t bytes);
 
   std::vector<NamedBuffer> buffers_;
-  std::map<uint64_t, Provenance> regions_;  ///< By address.
+  std::map<uint64_t, Provenance> regions_;                          ///< By address.
   std::map<uint64_t, std::pair<uint64_t, std::string>> stand_ins_;  ///< By end: the start and the name.
 };
 

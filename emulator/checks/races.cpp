@@ -117,7 +117,8 @@ class RaceChecker : public Observer {
                       strength);
     epoch_ = {block_->first_thread, threads_, block_->last_barrier, region.kind == RegionKind::kShared};
     const Mask rest = strength == Stamp::kStrong ? access.mask : history_->record_uncontested(access, stamp, epoch_);
-    for_each_cell(access, rest, stamp, [this](const Visit& visit) { visit.access.writes() ? write(visit) : read(visit); });
+    for_each_cell(access, rest, stamp,
+                  [this](const Visit& visit) { visit.access.writes() ? write(visit) : read(visit); });
     if (strength == Stamp::kStrong && access.writes()) ordering_.release(access);
   }
 
@@ -162,14 +163,15 @@ class RaceChecker : public Observer {
     const auto pair = reported_at_.try_emplace(std::minmax({own, earlier.line()}), own).first;
     if (pair->second == kNoLine) pair->second = access.warp.block->grid->launched_at.line();
     const LineId line = pair->second;
-    report(access.region->is_global() ? "global-race" : "shared-race", Severity::kError, line,
-           [&] {
-             Explanation explanation = explain_race(visit, earlier, row, line);
-             if (signals_ && access.region->is_global() && earlier.strength() == Stamp::kPlain && visit.stamp.strength() == Stamp::kPlain) {
-               explanation.advice += " A lock or a flag orders other memory only with a __threadfence() before it is released or raised.";
-             }
-             return explanation;
-           });
+    report(access.region->is_global() ? "global-race" : "shared-race", Severity::kError, line, [&] {
+      Explanation explanation = explain_race(visit, earlier, row, line);
+      if (signals_ && access.region->is_global() && earlier.strength() == Stamp::kPlain &&
+          visit.stamp.strength() == Stamp::kPlain) {
+        explanation.advice +=
+            " A lock or a flag orders other memory only with a __threadfence() before it is released or raised.";
+      }
+      return explanation;
+    });
     // The read came too early. That it found nothing there follows from that.
     if (is_read(row)) retract("uninitialized", earlier.line());
   }
@@ -219,7 +221,8 @@ class RaceChecker : public Observer {
   void read(const Visit& visit) {
     for (const Row row : kWriteRows) {
       const Stamp written = visit.page.get(row, visit.cell);
-      if (conflicts(visit, written) && (written.strength() == Stamp::kStrong || !wrote_the_agreed_value(visit))) check(visit, row);
+      if (conflicts(visit, written) && (written.strength() == Stamp::kStrong || !wrote_the_agreed_value(visit)))
+        check(visit, row);
     }
     remember(visit, History::kRead);
   }

@@ -30,10 +30,6 @@ Lanes<uint64_t> routed_bits(const Warp& warp, const Instruction& instruction, Ma
   return differences;
 }
 
-bool is_from_local_memory(const Origin& origin) {
-  return origin.region != nullptr && origin.region->kind == RegionKind::kLocal;
-}
-
 }  // namespace
 
 void FrameTaints::reset(Frame& frame) {
@@ -77,10 +73,9 @@ void propagate(const Warp& warp, const Instruction& instruction, Mask mask, Fram
         std::ranges::find_if(instruction.in, [&](Operand in) { return has_lane(taints.lanes(in), lane); });
     Taint taint = taints.get(*source, lane);
     taint.bits = has_lane(mixed, lane) ? ~uint64_t{0} : bits[lane];
-    // Masking a fresh local is how a bit-field gets its value, and the bits beside it are only padding.
-    taint.computed |=
-        has_lane(mixed, lane) || (instruction.flow == Flow::kMasks && !is_from_local_memory(taint.origin));
-    if (taint.origin.line == kNoLine && taint.computed) {
+    if (instruction.flow == Flow::kMasks) taint.past = std::max(taint.past, Taint::kMasked);
+    if (has_lane(mixed, lane)) taint.past = Taint::kComputed;
+    if (taint.origin.line == kNoLine && taint.past != Taint::kCopied) {
       taint.origin.line = warp.line(instruction);
       if (warp.in_library(instruction)) taint.bits = 0;
     }

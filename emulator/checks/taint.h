@@ -20,8 +20,11 @@ struct Origin {
 };
 
 struct Taint {
-  uint64_t bits = 0;      ///< The undefined ones.
-  bool computed = false;  ///< As opposed to merely copied.
+  /// The most that has been done to the value since its origin.
+  enum Past : uint8_t { kCopied, kMasked, kComputed };
+
+  uint64_t bits = 0;  ///< The undefined ones.
+  Past past = kCopied;
   Origin origin;
 };
 

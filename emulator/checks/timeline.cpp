@@ -113,7 +113,8 @@ void Timeline::host_touched(uint64_t address, const HostTrace& where) {
   const std::vector<Interval> byte = {{address, address + 1}};
   // An operation that only reads is hurt only by a write, so one that writes is the surer culprit.
   for (const bool writes : {true, false}) {
-    for (auto operation = unfinished_.rbegin(); operation != unfinished_.rend(); ++operation) {
+    for (size_t newest = unfinished_.size(); newest-- > 0;) {
+      const Operation* operation = &unfinished_[newest];
       const auto touch = std::ranges::find_if(
           operation->touches, [&](const Touch& t) { return t.writes == writes && overlap(t.intervals, byte); });
       if (touch == operation->touches.end()) continue;

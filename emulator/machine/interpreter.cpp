@@ -21,7 +21,8 @@ Mask true_lanes(const uint32_t* predicate) {
 
 void copy_lanes(Slot* to, const Slot* from, bool wide, Mask mask) {
   if (wide) {
-    write_lanes(reinterpret_cast<uint64_t*>(to), mask, [=](unsigned lane) { return reinterpret_cast<const uint64_t*>(from)[lane]; });
+    write_lanes(reinterpret_cast<uint64_t*>(to), mask,
+                [=](unsigned lane) { return reinterpret_cast<const uint64_t*>(from)[lane]; });
   } else {
     write_lanes(to->lanes.data(), mask, [=](unsigned lane) { return from->lanes[lane]; });
   }

@@ -23,7 +23,8 @@ uint8_t* map_host_pages(size_t bytes) {
 
 /// Gives the memory back and keeps the addresses, so that nothing else appears there.
 void retire_host_pages(uint8_t* data, size_t bytes) {
-  mmap(data, whole_pages(bytes), PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED, -1, 0);
+  madvise(data, whole_pages(bytes), MADV_DONTNEED);
+  mprotect(data, whole_pages(bytes), PROT_NONE);
 }
 
 uint64_t distance(const Region& region, uint64_t address) {

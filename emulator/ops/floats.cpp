@@ -11,7 +11,7 @@ using ptx::Type;
 
 template <class T>
 T canonical(T value) {
-  if constexpr (sizeof(T) == 4) return value == value ? value : std::bit_cast<float>(kFloatNan);
+  if constexpr (sizeof(T) == 4) return std::isnan(value) ? std::bit_cast<float>(kFloatNan) : value;
   return value;
 }
 
@@ -20,7 +20,7 @@ template <class T>
 T smaller(T a, T b) {
   using Bits = std::conditional_t<sizeof(T) == 4, U32, U64>;
   if (a == b) return std::bit_cast<T>(std::bit_cast<Bits>(a) | std::bit_cast<Bits>(b));
-  return a < b || b != b ? a : b;
+  return a < b || std::isnan(b) ? a : b;
 }
 
 template <class T>

@@ -201,7 +201,7 @@ void for_each_register(Code& code, const Visit& visit) {
   for (auto* operands : {&code.parameters, &code.results, &code.maybe_unset}) visit_all(*operands);
 }
 
-/// A third of unoptimised PTX copies one register to another. Where each of the two is written only once, before
+/// Much of unoptimised PTX copies one register to another. Where each of the two is written only once, before
 /// every read, they always hold the same value, and the copy can go.
 void drop_copies(Code& code, const std::vector<Lifetime>& lives) {
   const auto never_changes = [&](Operand operand) {
@@ -212,7 +212,8 @@ void drop_copies(Code& code, const std::vector<Lifetime>& lives) {
   std::vector<uint32_t> new_index;
   for (Instruction& instruction : code.instructions) {
     new_index.push_back(static_cast<uint32_t>(kept.size()));
-    if (instruction.is_plain_copy && !instruction.guarded && never_changes(instruction.in[0]) && never_changes(instruction.out[0])) {
+    if (instruction.is_plain_copy && !instruction.guarded && never_changes(instruction.in[0]) &&
+        never_changes(instruction.out[0])) {
       Operand source = instruction.in[0];
       while (source.is_register() && original[source.slot]) source = *original[source.slot];
       // Only in code that is never reached can copies form a circle.

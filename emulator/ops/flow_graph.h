@@ -12,9 +12,10 @@ struct VirtualRegister {
   bool temporary = false;  ///< The decoder's own: written and read within one statement, under one guard.
 };
 
-/// Drops needless copies, sets each branch's `join`, finds the registers that may be read unset, and packs the virtual registers, which
-/// operands of Bank::kFrame number so far, into as few slots as their lifetimes allow. Unoptimised PTX has
-/// thousands, and a block's frames would not stay in the cache.
+/// Drops needless copies, sets each branch's `join`, and finds the registers that may be read unset. Then packs the
+/// virtual registers, which operands of Bank::kFrame number so far, into as few slots as their lifetimes allow:
+/// unoptimised PTX has thousands, and a block's frames would not stay in the cache.
+
 void finish_code(Code& code, const std::vector<VirtualRegister>& registers);
 
 }  // namespace emu

@@ -18,11 +18,11 @@ using S64 = int64_t;
 template <class Operation, class Result, class... Arguments>
 void apply_to_lanes(Warp& warp, const Instruction& instruction, Mask mask) {
   const auto compute = [&](const Arguments*... rows) {
-    write_lanes(warp.lanes<Result>(instruction.out[0]), mask, [=](unsigned lane) { return Operation{}(rows[lane]...); });
+    write_lanes(warp.lanes<Result>(instruction.out[0]), mask,
+                [=](unsigned lane) { return Operation{}(rows[lane]...); });
   };
   [&]<size_t... kIndex>(std::index_sequence<kIndex...>) { compute(warp.lanes<Arguments>(instruction.in[kIndex])...); }
   (std::index_sequence_for<Arguments...>{});
-  
 }
 
 template <class Operation, class Result, class... Arguments>

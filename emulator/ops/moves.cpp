@@ -119,7 +119,8 @@ std::optional<Operand> lane_mask(Decoder& decoder, std::string_view name) {
 }  // namespace
 
 void emit_move(Decoder& decoder, Operand to, Operand from, bool sign_extend) {
-  routes(decoder.emit(move_handler(to.wide, from.wide, sign_extend), {to}, {from}), Flow::kCopies, 1).is_plain_copy = to.wide == from.wide;
+  routes(decoder.emit(move_handler(to.wide, from.wide, sign_extend), {to}, {from}), Flow::kCopies, 1).is_plain_copy =
+      to.wide == from.wide;
 }
 
 Operand emit_resized(Decoder& decoder, Operand value, Type type) {

@@ -170,10 +170,9 @@ void decode_tex(Decoder& decoder) {
   Form form;
   if (decoder.name() == "tld4") form.gathered_channel = static_cast<int8_t>(decoder.choice({"r", "g", "b", "a"}));
   // Without mipmaps, which cannot be created here, every level of detail is the picture itself.
-  const int detail = decoder.choice({"level", "grad"});
+  const size_t extra_operands = decoder.choice({"level", "grad"}) + 1;
   decoder.flag("base");
-  decoder.require(decoder.flag("v4") && decoder.type().bits == 32 &&
-                  decoder.operand_count() == static_cast<size_t>(3 + detail));
+  decoder.require(decoder.flag("v4") && decoder.type().bits == 32 && decoder.operand_count() == extra_operands + 2);
   const Type type = decoder.type();
   form.whole_coordinates = !type.is_float();
   std::vector<Operand> in;

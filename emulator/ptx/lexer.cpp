@@ -114,10 +114,8 @@ size_t Lexer::token_length() const {
                                  rest_.substr(0, length).find_first_not_of("0123456789.") == length - 1;
     if (c == ':' && rest_.substr(length).starts_with("::")) {
       ++length;
-    } else if (!starts_name(c) && !is_digit(c) && !(c == '.' && first != '.') && !signed_exponent) {
-      break;
-    } else if (c == '%') {
-      break;  // Inline assembly may leave out the space before a register.
+    } else if (c == '%' || !(starts_name(c) || is_digit(c) || (c == '.' && first != '.') || signed_exponent)) {
+      break;  // Inline assembly may leave out the space before a register's %.
     }
   }
   return length;

@@ -166,7 +166,8 @@ cudaError_t cudaMemcpyToArray(cudaArray_t to, size_t x, size_t y, const void* fr
   return copy_rows(__func__, through_array(to, x, y, bytes), at(from, bytes), bytes, 1, kind);
 }
 
-cudaError_t cudaMemcpyToArrayAsync(cudaArray_t to, size_t x, size_t y, const void* from, size_t bytes, cudaMemcpyKind kind, cudaStream_t stream) {
+cudaError_t cudaMemcpyToArrayAsync(cudaArray_t to, size_t x, size_t y, const void* from, size_t bytes,
+                                   cudaMemcpyKind kind, cudaStream_t stream) {
   return copy_rows(__func__, through_array(to, x, y, bytes), at(from, bytes), bytes, 1, kind, stream);
 }
 

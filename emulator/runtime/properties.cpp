@@ -141,7 +141,9 @@ cudaError_t cudaDeviceGetCacheConfig(cudaFuncCache* preference) {
 cudaError_t cudaSetDevice(int ordinal) {
   return call([&](Device&) { require_device(ordinal); }, AfterFault::kWorks);
 }
-cudaError_t cudaInitDevice(int ordinal, unsigned /*device_flags*/, unsigned /*flags*/) { return cudaSetDevice(ordinal); }
+cudaError_t cudaInitDevice(int ordinal, unsigned /*device_flags*/, unsigned /*flags*/) {
+  return cudaSetDevice(ordinal);
+}
 cudaError_t cudaSetDeviceFlags(unsigned flags) {
   return call([&](Device& gpu) { gpu.flags = flags; });
 }
@@ -156,8 +158,12 @@ cudaError_t cudaDeviceSetCacheConfig(cudaFuncCache /*preference*/) {
 cudaError_t cudaDeviceSetSharedMemConfig(cudaSharedMemConfig /*banks*/) {
   return call([](Device&) {});
 }
-cudaError_t cudaFuncSetSharedMemConfig(const void* /*function*/, cudaSharedMemConfig /*banks*/) { return call([](Device&) {}); }
-cudaError_t cudaDeviceGetSharedMemConfig(cudaSharedMemConfig* banks) { return constant(banks, cudaSharedMemBankSizeFourByte); }
+cudaError_t cudaFuncSetSharedMemConfig(const void* /*function*/, cudaSharedMemConfig /*banks*/) {
+  return call([](Device&) {});
+}
+cudaError_t cudaDeviceGetSharedMemConfig(cudaSharedMemConfig* banks) {
+  return constant(banks, cudaSharedMemBankSizeFourByte);
+}
 cudaError_t cudaProfilerStart() {
   return call([](Device&) {});
 }

@@ -149,7 +149,7 @@ cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t start, cudaEve
       return {"This is the time that the emulator took. It says nothing about a GPU.",
               "Time the program on a GPU, or compare its counters instead."};
     });
-    
+
     return std::chrono::duration<float, std::milli>(*last.recorded - *first.recorded).count();
   });
 }

@@ -81,7 +81,8 @@ class End {
     }
     if (const std::string* variable = ledger.stand_in_at(layout_.address)) {
       refuse(cudaErrorInvalidValue, "bad-copy", [&](LineId) -> Explanation {
-        return {fmt::format("The {} of {} is {}, a variable on the device, which has no address in host code.", role(), transfer_.function, *variable),
+        return {fmt::format("The {} of {} is {}, a variable on the device, which has no address in host code.", role(),
+                            transfer_.function, *variable),
                 "Use cudaMemcpyToSymbol or cudaMemcpyFromSymbol, or get an address with cudaGetSymbolAddress."};
       });
     }
