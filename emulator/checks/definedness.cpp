@@ -70,6 +70,12 @@ bool is_a_result(const Taint& taint, const Access& store, unsigned lane) {
   return source->kind != RegionKind::kLocal && (source != store.region || taint.origin.offset != store.offsets[lane]);
 }
 
+/// To the user, sinf(x) is arithmetic: that it branches on x and looks it up in tables is not their doing. The maths
+/// library is the code that comes without any source lines.
+bool is_in_maths_library(const Warp& warp, const Instruction& instruction) {
+  return instruction.position == 0 && warp.frame->caller != nullptr && instruction.flow != Flow::kUpdates;
+}
+
 class DefinednessChecker : public Observer {
  public:
   void block_starts(Block& block) override {
@@ -110,7 +116,13 @@ class DefinednessChecker : public Observer {
 
   void function_returns(Warp& warp, Mask mask) override {
     const Frame& frame = *warp.frame;
-    pass_on(frames_[frame.index], frame.code->results, frames_[frame.caller->index], frame.call->out, mask);
+    FrameTaints& callers = frames_[frame.caller->index];
+    pass_on(frames_[frame.index], frame.code->results, callers, frame.call->out, mask);
+    for (const auto& spoilt : frames_[frame.index].spoilt_results()) {
+      if (!has_lane(mask, spoilt.first)) continue;
+      for (const Operand result : frame.call->out)
+        callers.set(result, spoilt.first, {~uint64_t{0}, Taint::kComputed, spoilt.second});
+    }
   }
 
   void step(Warp& warp, const Instruction& instruction, Mask active, Mask mask) override {
@@ -174,7 +186,11 @@ class DefinednessChecker : public Observer {
     FrameTaints& taints = frames_[warp.frame->index];
     const Mask lanes = taints.lanes(operand) & mask;
     if (lanes == 0) return;
-    report_undefined(warp, instruction, taints.get(operand, first_lane(lanes)), consequence, lanes);
+    if (is_in_maths_library(warp, instruction)) {
+      for_each_lane(lanes, [&](unsigned lane) { taints.spoil_results(lane, taints.get(operand, lane)); });
+    } else {
+      report_undefined(warp, instruction, taints.get(operand, first_lane(lanes)), consequence, lanes);
+    }
     taints.clear(operand, lanes);
   }
 

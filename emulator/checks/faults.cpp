@@ -36,7 +36,8 @@ class Explainer {
       case Fault::kTrap: return "assert";
       case Fault::kNotInMask:
       case Fault::kDeadlock: return "barrier-divergence";
-      case Fault::kEndless: return "endless-loop";
+      case Fault::kRepeats:
+      case Fault::kOutOfSteps: return "endless-loop";
       default: return "out-of-bounds";
     }
     if (window::holds(window::kShared, fault_.address)) return "shared-out-of-bounds";
@@ -80,11 +81,7 @@ class Explainer {
                 "The mask of a shuffle, vote or __syncwarp has one bit for each lane that takes part. All 32 are "
                 "0xffffffff."};
       case Fault::kDeadlock: return deadlock();
-      default:
-        return {fmt::format("{} is still looping here after {} instructions in which no block of {} has finished.",
-                            who(), settings().max_steps, grid_.kernel.name),
-                "Does the loop's variable change, and can its type hold the value that ends the loop? If it waits for "
-                "another thread, does that one ever get to run?"};
+      default: return endless_loop();
     }
   }
 
@@ -203,6 +200,20 @@ class Explainer {
             "A kernel cannot follow a host pointer. Pass the pointer that cudaMalloc returned, after copying the data "
             "there.",
             launch};
+  }
+
+  Explanation endless_loop() const {
+    const std::string advice =
+        "Does the loop's variable change, and can its type hold the value that ends the loop? If it waits for another "
+        "thread, does that one ever get to run?";
+    if (fault_.kind == Fault::kRepeats) {
+      return {fmt::format("{} will never leave this loop: {} has come back to a state that it was in before.", who(),
+                          grid_.kernel.name),
+              advice};
+    }
+    return {fmt::format("{} is still looping here after {} instructions in which no block of {} has finished.", who(),
+                        settings().max_steps, grid_.kernel.name),
+            advice + " If it is only long, share the work among more blocks."};
   }
 
   Explanation deadlock() const {

@@ -36,6 +36,12 @@ void FrameTaints::reset(Frame& frame) {
   frame_ = &frame;
   masks_.clear();
   tainted_slots_ = 0;
+  if (!spoilt_results_.empty()) spoilt_results_.clear();
+}
+
+void FrameTaints::spoil_results(unsigned lane, const Taint& cause) {
+  if (spoilt_results_.empty()) ++frame_->tracers;
+  spoilt_results_.try_emplace(lane, cause.origin);
 }
 
 Taint FrameTaints::get(Operand operand, unsigned lane) const {

@@ -39,11 +39,16 @@ class FrameTaints {
   void set(Operand operand, unsigned lane, const Taint& taint);
   void clear(Operand operand, Mask mask);
 
+  /// Whatever this lane returns from the frame depends on an undefined value.
+  void spoil_results(unsigned lane, const Taint& cause);
+  const std::unordered_map<unsigned, Origin>& spoilt_results() const { return spoilt_results_; }
+
  private:
   Frame* frame_ = nullptr;
   std::vector<Mask> masks_;  ///< By slot; empty while nothing is tainted.
   std::unordered_map<uint32_t, Lanes<Taint>> taints_;
   size_t tainted_slots_ = 0;
+  std::unordered_map<unsigned, Origin> spoilt_results_;  ///< By lane.
 };
 
 /// Updates the taints for an instruction that works on registers alone, before it runs.

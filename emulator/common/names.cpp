@@ -2,8 +2,10 @@
 
 #include <cxxabi.h>
 
+#include <algorithm>
 #include <array>
 #include <cctype>
+#include <charconv>
 #include <cstdlib>
 #include <memory>
 #include <utility>
@@ -14,10 +16,15 @@ namespace {
 constexpr auto kNowhere = std::string_view::npos;
 
 std::string demangled(std::string_view symbol) {
-  // With relocatable device code, nvcc puts a prefix before the symbols of internal linkage.
-  const size_t start = symbol.find("_Z");
-  if (start == kNowhere || (start != 0 && !symbol.starts_with("__nv_static"))) return std::string(symbol);
-  const std::string mangled(symbol.substr(start));
+  // With relocatable device code, nvcc puts __nv_static_<length>_<the file's id>_ before an internal symbol.
+  constexpr std::string_view kPrefix = "__nv_static_";
+  if (symbol.starts_with(kPrefix)) {
+    size_t id_length = 0;
+    const char* end = std::from_chars(symbol.begin() + kPrefix.size(), symbol.end(), id_length).ptr;
+    symbol.remove_prefix(std::min(symbol.size(), (end - symbol.begin()) + id_length + 2));
+  }
+  std::string mangled(symbol);
+  if (!symbol.starts_with("_Z")) return mangled;
   const std::unique_ptr<char, void (*)(void*)> text(abi::__cxa_demangle(mangled.c_str(), nullptr, nullptr, nullptr),
                                                     std::free);
   return text ? text.get() : mangled;

@@ -13,6 +13,7 @@ namespace emu {
 namespace {
 
 constexpr uint64_t kStepsPerTurn = 1 << 16;
+constexpr uint64_t kStepsToFindTheLoop = 1 << 18;
 constexpr unsigned kPollsPerTurn = 32;
 
 Mask true_lanes(const uint32_t* predicate) {
@@ -50,7 +51,31 @@ Interpreter::Interpreter(Grid& grid)
   note_progress();
 }
 
-void Interpreter::note_progress() { step_limit_ = grid_.steps + settings().max_steps; }
+void Interpreter::note_progress() {
+  step_limit_ = grid_.steps + settings().max_steps;
+  suspect_ = nullptr;
+}
+
+void Interpreter::note_repetition() {
+  repeats_ = true;
+  step_limit_ = std::min(step_limit_, grid_.steps);
+}
+
+/// The loop that happens to be running may be a harmless one inside the endless one, so all get time to go round.
+/// Recursion counts as the innermost of loops.
+void Interpreter::blame_a_loop(const Warp& warp, const Instruction& instruction, Mask mask) {
+  const bool calls = instruction.control == Control::kCall;
+  const int64_t length = calls ? 0 : &instruction - &warp.frame->code->instructions[instruction.target];
+  if (length < 0) return;
+  const std::pair<int64_t, int64_t> rank(calls ? INT64_MIN : -int64_t{warp.frame->depth}, length);
+  if (suspect_ == nullptr || rank > suspect_rank_) {
+    suspect_ = &instruction;
+    suspect_rank_ = rank;
+  }
+  if (grid_.steps - step_limit_ > (&instruction == suspect_ ? 1 : 4) * kStepsToFindTheLoop) {
+    abort_launch({repeats_ ? Fault::kRepeats : Fault::kOutOfSteps, warp, instruction, mask});
+  }
+}
 
 void Interpreter::start(Warp& warp, Mask lanes) {
   warp.live = lanes;
@@ -62,10 +87,11 @@ void Interpreter::start(Warp& warp, Mask lanes) {
 }
 
 Interpreter::Outcome Interpreter::run(Warp& warp) {
+  const uint64_t turn_ends = grid_.steps + kStepsPerTurn;
   while (!warp.ready.empty() || complete_collectives(warp) || give_up_a_join(warp)) {
     const Path path = warp.ready.back();
     warp.ready.pop_back();
-    const Outcome outcome = run_path(warp, path);
+    const Outcome outcome = run_path(warp, path, turn_ends);
     if (outcome == Outcome::kStopped) continue;
     // Lanes that spin may be waiting for lanes of their own warp: the one that holds the lock, say.
     if (outcome == Outcome::kSpinning && !complete_collectives(warp)) give_up_a_join(warp);
@@ -74,8 +100,7 @@ Interpreter::Outcome Interpreter::run(Warp& warp) {
   return Outcome::kStopped;
 }
 
-Interpreter::Outcome Interpreter::run_path(Warp& warp, Path path) {
-  const uint64_t turn_ends = std::min(grid_.steps + kStepsPerTurn, step_limit_);
+Interpreter::Outcome Interpreter::run_path(Warp& warp, Path path, uint64_t turn_ends) {
   for (;;) {
     warp.switch_to(*path.frame);
     const Frame& frame = *path.frame;
@@ -101,8 +126,7 @@ Interpreter::Outcome Interpreter::run_path(Warp& warp, Path path) {
     }
 
     if (grid_.steps > step_limit_ && (at->control == Control::kBranch || at->control == Control::kCall)) {
-      const bool loops = at->control == Control::kCall || &frame.code->instructions[at->target] <= at;
-      if (loops) abort_launch({Fault::kEndless, warp, *at, mask});
+      blame_a_loop(warp, *at, mask);
     }
     if (!redirect(warp, path, mask)) return Outcome::kStopped;
     const bool looped = path.frame == &frame && path.at <= at;

@@ -24,8 +24,12 @@ class Interpreter {
   /// A block has ended, so whatever runs is no endless loop yet.
   void note_progress();
 
+  /// The launch has been proved endless: it is aborted as soon as the guilty loop is known.
+  void note_repetition();
+
  private:
-  Outcome run_path(Warp& warp, Path path);
+  Outcome run_path(Warp& warp, Path path, uint64_t turn_ends);
+  void blame_a_loop(const Warp& warp, const Instruction& instruction, Mask mask);
   bool redirect(Warp& warp, Path& path, Mask mask);
   void call(Warp& warp, Path& path, Mask mask);
   void enter(Warp& warp, Path& path, const Code& code);
@@ -39,6 +43,11 @@ class Interpreter {
   std::deque<Frame> frames_;
   std::vector<Frame*> unused_frames_;
   uint64_t step_limit_ = 0;
+  bool repeats_ = false;
+
+  /// The outermost loop that has gone round since the limit was passed.
+  const Instruction* suspect_ = nullptr;
+  std::pair<int64_t, int64_t> suspect_rank_;
 };
 
 }  // namespace emu

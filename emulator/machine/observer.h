@@ -35,7 +35,8 @@ struct Fault {
     kTrap,
     kNotInMask,  ///< A lane calls a collective with a member mask that leaves it out.
     kDeadlock,
-    kEndless,
+    kRepeats,  ///< A loop that is endless for certain.
+    kOutOfSteps,
   };
   Kind kind;
   const Warp& warp;

@@ -8,6 +8,7 @@
 #include "emulator/machine/barriers.h"
 #include "emulator/machine/interpreter.h"
 #include "emulator/machine/observer.h"
+#include "emulator/machine/repetition.h"
 
 namespace emu {
 namespace {
@@ -92,8 +93,10 @@ void start_block(Seat& seat, uint64_t index, Interpreter& interpreter) {
 }
 
 /// Returns true when the block has ended, and false when it can only spin.
-bool run_block(Seat& seat, Interpreter& interpreter) {
+template <class Callback>
+bool run_block(Seat& seat, Interpreter& interpreter, const Callback& before_each_round) {
   for (;;) {
+    before_each_round();
     bool busy = false;
     bool spinning = false;
     bool live = false;
@@ -130,6 +133,12 @@ void run_grid(Grid& grid) {
   Interpreter interpreter(grid);
   std::list<Seat> running;
   std::list<Seat> vacant;
+  RepetitionWatch watch(grid);
+  const auto look_for_repetition = [&] {
+    std::vector<const Block*> blocks;
+    for (const Seat& seat : running) blocks.push_back(&seat.block);
+    if (watch.has_repeated(blocks)) interpreter.note_repetition();
+  };
   for (uint64_t next = 0; next < grid.blocks() || !running.empty();) {
     if (next < grid.blocks() && running.size() < capacity) {
       if (vacant.empty()) furnish(vacant.emplace_back(), grid, static_cast<unsigned>(running.size()));
@@ -138,10 +147,14 @@ void run_grid(Grid& grid) {
     }
     for (auto seat = running.begin(); seat != running.end();) {
       const auto current = seat++;
-      if (!run_block(*current, interpreter)) continue;
+      const auto before_each_round = [&] {
+        if (watch.is_due() && current == running.begin()) look_for_repetition();
+      };
+      if (!run_block(*current, interpreter, before_each_round)) continue;
       notify(current->block, &Observer::block_ends, current->block);
       vacant.splice(vacant.begin(), running, current);
       interpreter.note_progress();
+      watch.restart();
     }
   }
 }

@@ -111,6 +111,7 @@ struct Grid {
   std::vector<Observer*> observers;
   std::string printed;  ///< By the kernel's printf.
   uint64_t steps = 0;   ///< Warp instructions so far; also the device's clock.
+  bool reads_the_clock = false;
 
   unsigned threads_per_block() const { return block_size[0] * block_size[1] * block_size[2]; }
   uint64_t blocks() const { return uint64_t{size[0]} * size[1] * size[2]; }

@@ -20,6 +20,7 @@ void local_address(Warp& warp, const Instruction& instruction, Mask mask) {
 }
 
 void read_clock(Warp& warp, const Instruction& instruction, Mask mask) {
+  warp.block->grid->reads_the_clock = true;
   fill<U64>(warp, instruction.out[0], warp.block->grid->steps, mask);
 }
 

@@ -52,8 +52,9 @@ Region& region_to_free(Device& gpu, const void* pointer, const char* function,
   Region* region = gpu.memory.nearest(address_of(pointer));
   const bool is_start = region != nullptr && region->address == address_of(pointer);
   if (is_start && !region->freed && std::ranges::find(kinds, region->kind) != kinds.end()) return *region;
-  refuse(cudaErrorInvalidValue, "bad-call", [&](LineId line) -> Explanation {
-    if (is_start && region->freed) {
+  const bool is_second_free = is_start && region->freed;
+  refuse(cudaErrorInvalidValue, is_second_free ? "use-after-free" : "bad-call", [&](LineId line) -> Explanation {
+    if (is_second_free) {
       return {fmt::format("{} was given {}, which was already freed at {}.", function, region_name(*region, line),
                           line_phrase(region->freed_at.line(), line)),
               "Free each buffer once. If a destructor frees it, every copy of that object frees it again.",

@@ -163,7 +163,7 @@ void run(Device& gpu, Grid& grid, StreamId stream) {
   try {
     run_grid(grid);
   } catch (const LaunchAborted& aborted) {
-    if (aborted.cause == Fault::kEndless) stop_process();
+    if (aborted.cause == Fault::kRepeats || aborted.cause == Fault::kOutOfSteps) stop_process();
     gpu.unseen_fault = error_for(aborted.cause);
   }
   record(grid, counting);

@@ -35,11 +35,12 @@ constexpr auto kColumns = std::to_array<Column>({
     {"texture", "fetches", [](const Counters& c) { return count(c.texture_fetches); }},
 });
 
-std::string dimensions(const std::array<unsigned, 3>& size) {
+/// "35 x 20 blocks", "1 thread"
+std::string extent_of(const std::array<unsigned, 3>& size, std::string_view noun) {
   std::string text = std::to_string(size[0]);
   if (size[1] > 1 || size[2] > 1) text += fmt::format(" x {}", size[1]);
   if (size[2] > 1) text += fmt::format(" x {}", size[2]);
-  return text;
+  return fmt::format("{} {}{}", text, noun, text == "1" ? "" : "s");
 }
 
 /// One row of the table. A column that is empty for the whole kernel is left out.
@@ -54,8 +55,8 @@ std::string row(const Counters& total, const std::function<std::string(const Col
 }
 
 std::string kernel_text(const KernelProfile& kernel, const Style& style) {
-  std::string text = fmt::format("{}: {} blocks of {} threads", style.paint(kernel.kernel, Ink::kBold),
-                                 dimensions(kernel.grid), dimensions(kernel.block));
+  std::string text = fmt::format("{}: {} of {}", style.paint(kernel.kernel, Ink::kBold),
+                                 extent_of(kernel.grid, "block"), extent_of(kernel.block, "thread"));
   if (!kernel.launch.file.empty()) text += fmt::format(", launched at line {}", kernel.launch.line);
   if (kernel.launches > 1) text += fmt::format(" (the first of {} launches, which are added up)", kernel.launches);
   text += "\n";

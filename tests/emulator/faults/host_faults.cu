@@ -80,7 +80,7 @@ FAULT(free_twice) {
   CHECK(cudaMalloc(&image, 16));
   // other
   cudaFree(image);
-  // error: bad-call "cudaFree" "image"
+  // error: use-after-free "cudaFree" "image"
   cudaFree(mistake ? image : nullptr);
 }
 

@@ -247,32 +247,3 @@ FAULT(mask_names_lanes_that_never_come) {
   Buffer<int> out(32);
   shuffle_with_absent_lanes<<<1, 32>>>(out, mistake ? 0xffffffff : 0xffff);
 }
-
-__global__ void count_down(unsigned start, unsigned* out) {
-  unsigned left = start;
-  // error: endless-loop "count_down"
-  while (left != 0) left -= 2;
-  *out = left;
-}
-
-// status: stopped
-// environment: CUDA_EMULATOR_MAX_STEPS=100000
-FAULT(endless_loop) {
-  Buffer<unsigned> out(1);
-  count_down<<<1, 1>>>(mistake ? 101 : 100, out);
-  cudaDeviceSynchronize();
-}
-
-__global__ void wait_for(const volatile int* flag) {
-  // error: endless-loop
-  while (*flag == 0) continue;
-}
-
-// The twin runs more steps in all than the limit, but its blocks keep finishing.
-// status: stopped
-// environment: CUDA_EMULATOR_MAX_STEPS=100000
-FAULT(flag_that_nobody_raises) {
-  Buffer<int> flag(1, [&](int) { return mistake ? 0 : 1; });
-  wait_for<<<20000, 64>>>(flag);
-  cudaDeviceSynchronize();
-}

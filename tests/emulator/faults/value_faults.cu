@@ -181,3 +181,18 @@ FAULT(variable_in_a_register) {
   Buffer<float> row(4), out(1);
   sum_row<<<1, 1>>>(row, out, !mistake);
 }
+
+__global__ void gamma_of_a_tile(float* out, unsigned filled, unsigned stored) {
+  __shared__ float tile[32];
+  if (threadIdx.x < filled) tile[threadIdx.x] = 0.5F;
+  // error: uninitialized "element 20" "stored in global memory"
+  const float value = tile[threadIdx.x];
+  const float result = powf(value, 2.2F) + sinf(value);
+  if (threadIdx.x < stored) out[threadIdx.x] = result;
+}
+
+// The maths library branches on its argument. That matters only if the result is kept.
+FAULT(carried_through_the_maths_library) {
+  Buffer<float> out(32);
+  gamma_of_a_tile<<<1, 32>>>(out, 20, mistake ? 32 : 20);
+}

@@ -12,6 +12,7 @@ TEST(Names, AreThoseThatTheUserWrote) {
   EXPECT_EQ(plain_name("_ZZ4convPKfPfiiE4tile"), "tile");
   EXPECT_EQ(plain_name("_Z5juliaIfEvPiPT_i"), "julia");
   EXPECT_EQ(plain_name("_ZN12_GLOBAL__N_14blurEPf"), "blur");
+  EXPECT_EQ(plain_name("__nv_static_25__cdaf3389_4_k_cu__Z3runPi__Z4fillPi"), "fill");
   EXPECT_EQ(plain_name("my_Zero"), "my_Zero");
 }
 
