@@ -5,7 +5,12 @@
 
 namespace emu {
 
-NLOHMANN_JSON_SERIALIZE_ENUM(Severity, {{Severity::kError, "error"}, {Severity::kWarning, "warning"}})
+// The library's macro for enums keeps a static table, which is destroyed before the findings made at exit are written.
+void to_json(nlohmann::json& json, Severity severity) { json = severity == Severity::kError ? "error" : "warning"; }
+void from_json(const nlohmann::json& json, Severity& severity) {
+  severity = json == "warning" ? Severity::kWarning : Severity::kError;
+}
+
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Place, file, line)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Finding, kind, severity, place, message, advice, other, count)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Counters, instructions, idle_lanes, branches, divergent_branches, load_requests,

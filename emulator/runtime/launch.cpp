@@ -32,11 +32,19 @@ struct Configuration {
   cudaStream_t stream;
 };
 
-/// A launch's arguments may launch kernels themselves.
-thread_local std::vector<std::pair<Configuration, HostTrace>> pushed_configurations;
+/// What one host thread has said between <<< and >>>.
+struct Brackets {
+  /// A stack, since a launch's arguments may launch kernels themselves.
+  std::vector<std::pair<Configuration, HostTrace>> pushed;
+  /// Where the latest one was. The launch itself comes from a stub that has the kernel's line numbers.
+  std::optional<HostTrace> popped_at;
+};
 
-/// Where the latest <<<...>>> was. The launch itself comes from a stub that has the kernel's line numbers.
-thread_local std::optional<HostTrace> brackets_at;
+/// Never destroyed, because static destructors run after a thread's own, and may launch kernels.
+Brackets& brackets() {
+  thread_local auto& own = *new Brackets;
+  return own;
+}
 
 KernelEntry& entry_of(Device& gpu, const void* function) {
   KernelEntry* entry = gpu.registry.kernel(function);
@@ -173,7 +181,7 @@ void run(Device& gpu, Grid& grid, StreamId stream) {
 }
 
 cudaError_t launch(const void* function, const Configuration& configuration, void** arguments) {
-  const std::optional<HostTrace> brackets = std::exchange(brackets_at, std::nullopt);
+  const std::optional<HostTrace> written_at = std::exchange(brackets().popped_at, std::nullopt);
   return call([&](Device& gpu) {
     const KernelEntry& entry = entry_of(gpu, function);
     const StreamId stream = gpu.stream_id(configuration.stream);
@@ -185,7 +193,7 @@ cudaError_t launch(const void* function, const Configuration& configuration, voi
               extent(configuration.grid),
               extent(configuration.block),
               configuration.shared_bytes};
-    grid.launched_at = brackets ? *brackets : HostTrace::here();
+    grid.launched_at = written_at ? *written_at : HostTrace::here();
     validate(grid, entry);
     if (gpu.unseen_fault != cudaSuccess) return;
     pass_arguments(grid, arguments);
@@ -201,19 +209,19 @@ using namespace emu;
 extern "C" {
 
 unsigned __cudaPushCallConfiguration(dim3 grid, dim3 block, size_t shared_bytes, cudaStream_t stream) {
-  pushed_configurations.emplace_back(Configuration{grid, block, shared_bytes, stream}, HostTrace::here());
+  brackets().pushed.emplace_back(Configuration{grid, block, shared_bytes, stream}, HostTrace::here());
   return 0;
 }
 
 cudaError_t __cudaPopCallConfiguration(dim3* grid, dim3* block, size_t* shared_bytes, void* stream) {
-  if (pushed_configurations.empty()) return cudaErrorMissingConfiguration;
-  const Configuration& last = pushed_configurations.back().first;
-  brackets_at = std::move(pushed_configurations.back().second);
+  if (brackets().pushed.empty()) return cudaErrorMissingConfiguration;
+  const Configuration& last = brackets().pushed.back().first;
+  brackets().popped_at = std::move(brackets().pushed.back().second);
   *grid = last.grid;
   *block = last.block;
   *shared_bytes = last.shared_bytes;
   *static_cast<cudaStream_t*>(stream) = last.stream;
-  pushed_configurations.pop_back();
+  brackets().pushed.pop_back();
   return cudaSuccess;
 }
 

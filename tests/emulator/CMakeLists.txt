@@ -25,11 +25,12 @@ function(add_programs folder)
     target_link_libraries(emulated_${name} PRIVATE cuda_emulator)
     add_dependencies(emulator_${folder} emulated_${name})
   endforeach()
-  add_test(NAME emulator.${folder} COMMAND emulator_test --gtest_filter=${folder}/*)
+  add_test(NAME emulator.${folder} COMMAND emulator_test --gtest_filter=${folder}/*:${folder}.*)
+  set_tests_properties(emulator.${folder} PROPERTIES FAIL_REGULAR_EXPRESSION "Running 0 tests")
 endfunction()
 
-add_executable(emulator_test driver/counters_test.cpp driver/expectations.cpp driver/faults_test.cpp driver/program.cpp
-                             driver/recording.cpp driver/replay_test.cpp)
+add_executable(emulator_test driver/counters_test.cpp driver/expectations.cpp driver/faults_test.cpp
+                             driver/lifetime_test.cpp driver/program.cpp driver/recording.cpp driver/replay_test.cpp)
 target_include_directories(emulator_test PRIVATE "${PROJECT_SOURCE_DIR}")
 target_link_libraries(emulator_test PRIVATE emulator_report fmt::fmt GTest::gtest_main)
 target_compile_definitions(emulator_test PRIVATE PROOF_SOURCES="${CMAKE_CURRENT_SOURCE_DIR}" PROOF_PROGRAMS="${programs}")
@@ -41,6 +42,7 @@ add_programs(unrecorded ALL OPTIMISED)
 add_programs(counters ALL OPTIMISED)
 add_programs(misuse ALL)
 add_programs(faults ALL)
+add_programs(lifetime ALL)
 
 # Thrust and CUB take minutes to compile, so only the test that needs them builds them.
 add_programs(libraries OPTIMISED)
@@ -48,6 +50,4 @@ add_test(NAME emulator.build_libraries COMMAND "${CMAKE_COMMAND}" --build "${PRO
 set_tests_properties(emulator.build_libraries PROPERTIES LABELS slow FIXTURES_SETUP emulated_libraries RUN_SERIAL ON)
 set_tests_properties(emulator.libraries PROPERTIES LABELS slow FIXTURES_REQUIRED emulated_libraries)
 
-if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/unit/CMakeLists.txt")
-  add_subdirectory(unit)
-endif()
+add_subdirectory(unit)
