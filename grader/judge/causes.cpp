@@ -177,6 +177,20 @@ Finding differs(const Scene& scene) {
           fmt::format("Work one wrong {} out by hand, and follow its thread through your code.", scene.noun)};
 }
 
+/// The rows and columns of a one-channel output that are poison from end to end, which no computation is by chance.
+CellMask poisoned_lines(const Array& output) {
+  constexpr size_t kBeyondChance = 8;
+  const Shape& shape = output.shape;
+  std::vector<bool> rows(shape.rows, shape.cols >= kBeyondChance);
+  std::vector<bool> cols(shape.cols, shape.rows >= kBeyondChance);
+  for (size_t cell = 0; cell < shape.cells(); ++cell) {
+    if (!is_poison(output, cell)) rows[cell / shape.cols] = cols[cell % shape.cols] = false;
+  }
+  CellMask lines(shape.cells());
+  for (size_t cell = 0; cell < lines.size(); ++cell) lines[cell] = rows[cell / shape.cols] || cols[cell % shape.cols];
+  return lines;
+}
+
 }  // namespace
 
 CellMask unwritten_cells(const Evidence& evidence) {
@@ -188,7 +202,10 @@ CellMask unwritten_cells(const Evidence& evidence) {
   const auto count = [](const CellMask& mask) { return std::count(mask.begin(), mask.end(), true); };
   // One byte in 256 is the poison by chance; wider values never are.
   const bool is_sure = size_of(output.scalar) * output.shape.channels > 1 || 4 * count(blank) > count(evidence.wrong);
-  return is_sure ? blank : CellMask(blank.size());
+  if (is_sure) return blank;
+  const CellMask in_strip = poisoned_lines(output);
+  for (size_t cell = 0; cell < blank.size(); ++cell) blank[cell] = blank[cell] && in_strip[cell];
+  return blank;
 }
 
 Finding diagnose(const Exercise& exercise, const Evidence& evidence) {

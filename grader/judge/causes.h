@@ -9,7 +9,8 @@ namespace lab {
 /// where and by how much.
 Finding diagnose(const Exercise& exercise, const Evidence& evidence);
 
-/// The wrong cells that still hold their poison. None if so few do that the answer may have computed that value.
+/// The wrong cells that still hold their poison. Where so few do that the answer may have computed that value,
+/// only those in whole rows or columns of it.
 CellMask unwritten_cells(const Evidence& evidence);
 
 }  // namespace lab

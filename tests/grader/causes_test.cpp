@@ -47,6 +47,13 @@ class Causes : public testing::TestWithParam<uint64_t> {
   CellMask wrong;
 };
 
+TEST_P(Causes, AMissingEdgeIsSeenBesideAnotherMistake) {
+  const auto scrambled = [&](size_t r, size_t c) { return static_cast<double>((r * 31 + c * c * 17) % 256); };
+  EXPECT_TRUE(
+      says(cause([&](size_t r, size_t c) { return c + 2 < cols ? scrambled(r, c) : kPoison; }), "Never written"));
+  EXPECT_FALSE(says(cause(scrambled), "Never written"));
+}
+
 TEST_P(Causes, Gaps) {
   const auto only = [&](const std::function<bool(size_t, size_t)>& written) {
     return cause([&](size_t r, size_t c) { return written(r, c) ? right(r, c) : kPoison; });
