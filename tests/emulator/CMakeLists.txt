@@ -47,7 +47,8 @@ add_programs(lifetime ALL)
 # Thrust and CUB take minutes to compile, so only the test that needs them builds them.
 add_programs(libraries OPTIMISED)
 add_test(NAME emulator.build_libraries COMMAND "${CMAKE_COMMAND}" --build "${PROJECT_BINARY_DIR}" --target emulator_libraries)
-set_tests_properties(emulator.build_libraries PROPERTIES LABELS slow FIXTURES_SETUP emulated_libraries RUN_SERIAL ON)
-set_tests_properties(emulator.libraries PROPERTIES LABELS slow FIXTURES_REQUIRED emulated_libraries)
+set_tests_properties(emulator.build_libraries PROPERTIES LABELS slow_for_each_toolkit
+                     FIXTURES_SETUP emulated_libraries RUN_SERIAL ON)
+set_tests_properties(emulator.libraries PROPERTIES LABELS slow_for_each_toolkit FIXTURES_REQUIRED emulated_libraries)
 
 add_subdirectory(unit)

@@ -18,7 +18,7 @@ Usage: ./lab test [--full] [CTEST OPTION...]
 
 Builds and runs the lab's own tests. They need no GPU, and do not read your answers.
 
-  --full   Add the slow tests, then repeat the quick ones with CUDA 12.4 from conda-forge.
+  --full   Add the slow tests, then repeat the quick ones, and Thrust and CUB, with CUDA 12.4 from conda-forge.
 
 Other options go to CTest: `./lab test -R launcher` runs the tests with "launcher" in their names.
 END
@@ -41,6 +41,6 @@ if [[ $full == false ]]; then
   build_and_test "$build" --label-exclude slow
 else
   build_and_test "$build"
-  say "now the quick tests again, with CUDA 12.4"
-  LAB_INSTALL=conda LAB_CONDA_CUDA=12.4 build_and_test "$build/cuda-12.4" --label-exclude slow
+  say "now the quick tests again, and Thrust and CUB, with CUDA 12.4"
+  LAB_INSTALL=conda LAB_CONDA_CUDA=12.4 build_and_test "$build/cuda-12.4" --label-exclude '^slow$'
 fi
