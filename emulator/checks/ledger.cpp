@@ -29,28 +29,13 @@ void Ledger::match_by_content(const uint8_t* data, size_t bytes, Provenance& pro
   }
 }
 
-void Ledger::credit_host_outputs(uint64_t bytes) {
-  for (NamedBuffer& buffer : buffers_) {
-    if (buffer.is_output && buffer.region == nullptr) buffer.use.stored_bytes += bytes;
-  }
-}
-
-void Ledger::copied(const End& to, const End& from, size_t row_bytes, size_t bytes) {
-  if (buffers_.empty()) return;
-  const Provenance source = from.region != nullptr ? regions_[from.region->address] : Provenance{};
-  if (to.region != nullptr) {
-    Provenance& target = regions_[to.region->address];
-    target.copy_of.insert(source.copy_of.begin(), source.copy_of.end());
-    target.written_by_kernel |= source.written_by_kernel;
-    if (!source.written_by_kernel) match_by_content(from.data, row_bytes, target);
-  }
-  const auto output = std::ranges::find_if(
-      buffers_, [&](const NamedBuffer& buffer) { return buffer.is_output && buffer.contains(to.address); });
-  if (output != buffers_.end()) {
-    (source.written_by_kernel ? output->use.stored_bytes : output->use.uploaded_bytes) += bytes;
-  } else if (source.written_by_kernel && (to.region == nullptr || to.region->is_host_visible())) {
-    credit_host_outputs(bytes);
-  }
+void Ledger::copied(const Region* to, const Region* from, const uint8_t* first_row, size_t row_bytes) {
+  if (buffers_.empty() || to == nullptr) return;
+  const Provenance source = from != nullptr ? regions_[from->address] : Provenance{};
+  Provenance& target = regions_[to->address];
+  target.copy_of.insert(source.copy_of.begin(), source.copy_of.end());
+  target.written_by_kernel |= source.written_by_kernel;
+  if (!source.written_by_kernel) match_by_content(first_row, row_bytes, target);
 }
 
 void Ledger::about_to_use(const Region& region) {
@@ -65,9 +50,7 @@ void Ledger::used(const Region& region, uint64_t loaded_bytes, uint64_t stored_b
   for (size_t i = 0; i < buffers_.size(); ++i) {
     const bool is_it = region.contains(buffers_[i].address, 1);
     if (is_it || provenance.copy_of.contains(i)) buffers_[i].use.loaded_bytes += loaded_bytes;
-    if (is_it) buffers_[i].use.stored_bytes += stored_bytes;
   }
-  if (region.is_host_visible()) credit_host_outputs(stored_bytes);
 }
 
 }  // namespace emu

@@ -18,17 +18,10 @@ struct NamedBuffer {
   bool contains(uint64_t byte) const { return byte - address < use.bytes; }
 };
 
-/// Keeps the books of the buffers that the program has named: whether kernels read the inputs and wrote the outputs,
+/// Keeps the books of the buffers that the program has named: whether kernels read the inputs,
 /// directly or by way of copies. Where the trail passes through the host, the doubt goes in the program's favour.
 class Ledger {
  public:
-  /// One end of a copy.
-  struct End {
-    uint64_t address = 0;
-    const Region* region = nullptr;
-    const uint8_t* data = nullptr;
-  };
-
   void add(NamedBuffer buffer) { buffers_.push_back(std::move(buffer)); }
   const NamedBuffer* buffer_at(uint64_t address) const;
   const std::vector<NamedBuffer>& buffers() const { return buffers_; }
@@ -40,8 +33,8 @@ class Ledger {
   /// The variable's name, or null.
   const std::string* stand_in_at(uint64_t address) const;
 
-  /// `row_bytes` of the `bytes` are contiguous.
-  void copied(const End& to, const End& from, size_t row_bytes, size_t bytes);
+  /// A null region is the host's own memory.
+  void copied(const Region* to, const Region* from, const uint8_t* first_row, size_t row_bytes);
 
   /// A launch is about to touch this region for the first time.
   void about_to_use(const Region& region);
@@ -54,7 +47,6 @@ class Ledger {
   };
 
   void match_by_content(const uint8_t* data, size_t bytes, Provenance& provenance) const;
-  void credit_host_outputs(uint64_t bytes);
 
   std::vector<NamedBuffer> buffers_;
   std::map<uint64_t, Provenance> regions_;                          ///< By address.

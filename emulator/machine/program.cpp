@@ -95,7 +95,8 @@ const Code& Program::code_of(Function& function) {
 
 const Kernel& Program::kernel_of(Function& function) {
   if (const auto known = kernels_.find(&function); known != kernels_.end()) return known->second;
-  Kernel kernel{&function, plain_name(function.syntax->name), parameter_offsets(*function.syntax)};
+  Kernel kernel{&function, plain_name(function.syntax->name), parameter_offsets(*function.syntax),
+                pointee_sizes(function.syntax->name)};
   if (!kernel.parameter_offsets.empty()) {
     kernel.parameter_bytes = kernel.parameter_offsets.back() + function.syntax->parameters.back().bytes;
   }

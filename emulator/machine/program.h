@@ -45,6 +45,7 @@ struct Kernel {
   Function* function = nullptr;
   std::string name;
   std::vector<size_t> parameter_offsets;
+  std::vector<size_t> pointee_sizes;  ///< Likewise by parameter, where the symbol tells.
   size_t parameter_bytes = 0;
   size_t static_shared_bytes = 0;
   std::vector<bool> uses_shared_slot;

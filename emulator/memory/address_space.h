@@ -6,6 +6,7 @@
 #include <map>
 
 #include "emulator/memory/region.h"
+#include "emulator/ptx/syntax.h"
 
 namespace emu {
 
@@ -16,6 +17,11 @@ inline constexpr uint64_t kFunctions = 0x2c80'0000'0000;
 inline constexpr uint64_t kParameters = 0x2d80'0000'0000;
 inline constexpr uint64_t kLocal = 0x2e80'0000'0000;
 inline constexpr uint64_t kShared = 0x2f80'0000'0000;
+
+/// What turns an address in `space` into a generic one.
+inline uint64_t base_of(ptx::Space space) {
+  return space == ptx::Space::kShared ? kShared : (space == ptx::Space::kLocal ? kLocal : 0);
+}
 
 inline bool holds(uint64_t base, uint64_t address) { return (base ^ address) >> 40 == 0; }
 

@@ -5,8 +5,6 @@
 namespace emu {
 namespace {
 
-using ptx::Space;
-
 /// A GPU maps memory in pages of this size, so it lets a kernel stray about that far.
 constexpr uint64_t kGpuPageBytes = uint64_t{2} << 20;
 
@@ -35,8 +33,7 @@ Reach reach_of(Warp& warp, uint64_t address) {
 }
 
 void compute_addresses(const Warp& warp, const Instruction& instruction, uint64_t* __restrict addresses) {
-  const Space space = instruction.memory.space;
-  const uint64_t base = space == Space::kShared ? window::kShared : (space == Space::kLocal ? window::kLocal : 0);
+  const uint64_t base = window::base_of(instruction.memory.space);
   const uint64_t offset = instruction.immediate;
   const Operand from = instruction.in[0];
   if (from.wide) {

@@ -31,7 +31,7 @@ void update(Warp& warp, const Instruction& instruction, Mask mask) {
 }
 
 U64 float_sum(const Inputs& v, Type type) {
-  const unsigned bits = type.kind == Type::kHalfPair ? 16 : type.bits;
+  const unsigned bits = type.part_bits();
   const bool flushes = bits == 32 && v[3] != 0;
   U64 sum = 0;
   for (unsigned shift = 0; shift < type.bits; shift += bits) {

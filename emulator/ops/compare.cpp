@@ -41,7 +41,7 @@ Handler compare_handler(Type type) {
 Operand comparable(Decoder& decoder, size_t index, Type type, bool flushes, unsigned part) {
   const Operand value = decoder.source(index, type);
   if (!type.is_float()) return emit_extended(decoder, value, type);
-  const unsigned bits = type.kind == Type::kHalfPair ? 16 : type.bits;
+  const unsigned bits = type.part_bits();
   if (bits == 64 || (bits == 32 && !flushes)) return value;
   const Scalar to_float = [=](const Inputs& v) {
     return float_pattern(float_value(v[0] >> 16 * part, bits, flushes), 32);

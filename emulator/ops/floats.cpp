@@ -104,7 +104,7 @@ void decode_float_arithmetic(Decoder& decoder, Type type) {
   const bool approximate = decoder.choice({"approx", "full"}) == 0;
   const bool flushes = decoder.flag("ftz");
   const bool saturates = decoder.flag("sat");
-  const unsigned bits = type.kind == Type::kHalfPair ? 16 : type.bits;
+  const unsigned bits = type.part_bits();
   const std::vector<Operand> in = sources(decoder, operation.inputs, type);
   const Operand out = decoder.destination(0, type);
 

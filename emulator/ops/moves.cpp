@@ -56,13 +56,9 @@ void decode_mov(Decoder& decoder) {
   emit_move(decoder, decoder.destination(to[0].name, type), whole);
 }
 
-U64 window_of(Space space) {
-  return space == Space::kShared ? window::kShared : (space == Space::kLocal ? window::kLocal : 0);
-}
-
 void decode_cvta(Decoder& decoder) {
   const bool from_generic = decoder.flag("to");
-  const U64 base = window_of(decoder.space());
+  const U64 base = window::base_of(decoder.space());
   const Type type = decoder.type();
   decoder.require(type.is_wide());
   const Operand to = decoder.destination(0, type);

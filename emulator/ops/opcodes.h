@@ -8,7 +8,6 @@
 namespace emu {
 
 inline constexpr ptx::Type kPredicate{ptx::Type::kPredicate, 32};
-inline constexpr ptx::Type kBits16{ptx::Type::kBits, 16};
 inline constexpr ptx::Type kBits32{ptx::Type::kBits, 32};
 inline constexpr ptx::Type kBits64{ptx::Type::kBits, 64};
 inline constexpr ptx::Type kFloat32{ptx::Type::kFloat, 32};

@@ -26,6 +26,8 @@ struct Type {
   bool is_float() const { return kind == kFloat || kind == kHalfPair; }
   bool is_wide() const { return bits == 64; }
   unsigned bytes() const { return bits / 8; }
+  /// Of each number that it holds.
+  unsigned part_bits() const { return kind == kHalfPair ? 16 : bits; }
   bool operator==(const Type&) const = default;
 };
 

@@ -18,7 +18,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Counters, instructions, idle_lanes, branches,
                                    shared_requests, bank_conflicts, constant_requests, texture_fetches, barriers)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LineCounters, place, counters)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Launch, kernel, place, grid, block, total, lines)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BufferUse, name, bytes, loaded_bytes, stored_bytes, uploaded_bytes)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BufferUse, name, bytes, loaded_bytes)
 
 namespace {
 

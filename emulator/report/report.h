@@ -70,9 +70,7 @@ struct Launch {
 struct BufferUse {
   std::string name;
   uint64_t bytes = 0;
-  uint64_t loaded_bytes = 0;    ///< Read by kernels, from the buffer or from a device copy of it; repeats count.
-  uint64_t stored_bytes = 0;    ///< Written by kernels, into the buffer or into memory that was then copied to it.
-  uint64_t uploaded_bytes = 0;  ///< Copied into the buffer from memory that no kernel had written.
+  uint64_t loaded_bytes = 0;  ///< Read by kernels, from the buffer or from a device copy of it; repeats count.
 };
 
 struct Report {

@@ -9,7 +9,6 @@
 #include "emulator/checks/phrases.h"
 #include "emulator/checks/traffic.h"
 #include "emulator/common/limits.h"
-#include "emulator/common/names.h"
 #include "emulator/common/settings.h"
 #include "emulator/common/unsupported.h"
 #include "emulator/machine/scheduler.h"
@@ -120,7 +119,7 @@ void pass_arguments(Grid& grid, void** arguments) {
                      .storage = ZeroedBytes(grid.kernel.parameter_bytes + sizeof(uint64_t)),
                      .name = "the kernel's parameters"};
   grid.parameters.data = grid.parameters.storage.get();
-  const std::vector<size_t> pointees = pointee_sizes(syntax.name);
+  const std::vector<size_t>& pointees = grid.kernel.pointee_sizes;
   for (size_t i = 0; i < syntax.parameters.size(); ++i) {
     std::memcpy(grid.parameters.data + grid.kernel.parameter_offsets[i], arguments[i], syntax.parameters[i].bytes);
     if (pointees.size() != syntax.parameters.size() || pointees[i] == 0 ||

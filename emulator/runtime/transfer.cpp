@@ -33,7 +33,6 @@ class End {
   uint8_t* data(size_t row) const {
     return region_ != nullptr ? region_->data + offset(row) : static_cast<uint8_t*>(pointer_to(offset(row)));
   }
-  Ledger::End for_ledger() const { return {layout_.address, region_, data(0)}; }
 
   void add_touch(std::vector<Touch>& touches) const {
     if (region_ == nullptr) return;
@@ -182,7 +181,7 @@ void copy(Device& gpu, const Transfer& transfer, const Layout& to, const Layout&
 
   const size_t width = transfer.box.width;
   const size_t rows = transfer.box.height * transfer.box.depth;
-  gpu.ledger.copied(target.for_ledger(), source.for_ledger(), width, width * rows);
+  gpu.ledger.copied(target.region(), source.region(), source.data(0), width);
   for (size_t row = 0; row < rows; ++row) {
     std::memmove(target.data(row), source.data(row), width);
     if (target.region() == nullptr) continue;
