@@ -46,7 +46,8 @@ Executable build_native(const Workspace& workspace, const BuildRequest& request)
 }  // namespace
 
 Build build(BuildRequest request) {
-  Build result{std::make_unique<Workspace>(std::move(request.sources), request.include_folders, request.defines)};
+  Build result{std::make_unique<Workspace>(std::move(request.sources), request.include_folders, request.defines,
+                                           request.sandboxed)};
   const Workspace& workspace = *result.workspace;
   result.emulated.failure = result.native.failure = reject_binary_files(workspace.sources());
   if (result.emulated.failure) return result;

@@ -29,6 +29,7 @@ struct BuildRequest {
   bool optimised = true;  ///< Whether the emulator also needs the optimised PTX.
   std::optional<Gpu> gpu;
   ProcessLimits limits;
+  bool sandboxed = false;  ///< For the compilers, and for every run of what they make.
 };
 
 /// A program, or the reason why there is none.

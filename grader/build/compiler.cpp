@@ -36,7 +36,8 @@ std::optional<Finding> over_limit(const ProcessResult& result) {
     return Finding{"compile-error", fmt::format("Compiling took more than {} s.", result.limits.cpu_seconds),
                    "Look for a macro, a template or an unrolled loop that expands without end."};
   }
-  if (contains(result.output, "out of memory") || contains(result.output, "File size limit exceeded")) {
+  if (result.ending == Ending::kMemoryLimit || contains(result.output, "out of memory") ||
+      contains(result.output, "File size limit exceeded")) {
     return Finding{"compile-error", "The compiler needed more memory or disk than it is allowed.",
                    "Look for a huge array, or a macro or a template that expands without end."};
   }
@@ -67,12 +68,14 @@ Failure failure_of(const ProcessResult& result, std::vector<Finding> findings) {
 ProcessResult run_tool(std::vector<std::string> words, const Workspace& workspace, const ProcessLimits& limits) {
   const std::string tool = fs::path(words.front()).filename().string();
   // The logs are read in English, and a user's standing flags must not change a verdict.
-  ProcessResult result =
-      run_process({.words = std::move(words),
-                   .folder = workspace.source_folder(),
-                   .environment = {{"LC_ALL", "C"}, {"TMPDIR", ".."}, {"NVCC_APPEND_FLAGS", ""}, {"GCC_COLORS", ""}},
-                   .limits = limits});
+  Command command{.words = std::move(words),
+                  .folder = workspace.source_folder(),
+                  .environment = {{"LC_ALL", "C"}, {"TMPDIR", ".."}, {"NVCC_APPEND_FLAGS", ""}, {"GCC_COLORS", ""}},
+                  .limits = limits};
+  if (workspace.is_sandboxed()) command.sandbox = Sandbox{workspace.headers(), {workspace.folder()}};
+  ProcessResult result = run_process(command);
   if (result.succeeded()) return result;
+  workspace.require_room();
   if (result.ending == Ending::kWallLimit) {
     throw LabError(
         fmt::format("{} had not finished after {} s. Is the machine overloaded?", tool, limits.wall_seconds));

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cctype>
 #include <functional>
+#include <set>
 
 #include "grader/base/errors.h"
 #include "grader/base/text.h"
@@ -37,6 +38,16 @@ std::string header_of(const std::vector<std::string>& defines) {
   return header;
 }
 
+std::vector<fs::path> headers_under(const std::vector<fs::path>& folders) {
+  std::set<fs::path> headers;
+  for (const fs::path& folder : folders) {
+    for (const fs::directory_entry& entry : fs::recursive_directory_iterator(folder)) {
+      if (entry.path().extension() == ".h" && entry.is_regular_file()) headers.insert(entry.path());
+    }
+  }
+  return {headers.begin(), headers.end()};
+}
+
 std::string line_of(std::string_view text, int line) {
   const std::vector<std::string_view> lines = split_lines(text);
   return line >= 1 && static_cast<size_t>(line) <= lines.size() ? std::string(lines[line - 1]) : "";
@@ -45,24 +56,37 @@ std::string line_of(std::string_view text, int line) {
 }  // namespace
 
 Workspace::Workspace(std::vector<Source> sources, std::vector<fs::path> include_folders,
-                     const std::vector<std::string>& defines)
-    : sources_(std::move(sources)), include_folders_(std::move(include_folders)) {
+                     const std::vector<std::string>& defines, bool sandboxed)
+    : sources_(std::move(sources)), include_folders_(std::move(include_folders)), sandboxed_(sandboxed) {
   for (const Source& source : sources_) {
     std::string name = plain_name(source.file);
     while (std::find(names_.begin(), names_.end(), name) != names_.end()) name.insert(0, 1, '_');
     write_file(source_folder() / name, source.text);
     names_.push_back(name);
-    include_folders_.push_back(source.file.parent_path());
+    if (!sandboxed) include_folders_.push_back(source.file.parent_path());
   }
   for (size_t i = 0; i < include_folders_.size(); ++i) {
     include_folders_[i] = fs::weakly_canonical(fs::absolute(include_folders_[i]));
     fs::create_directory_symlink(include_folders_[i], folder() / fmt::format("include{}", i));
     flags_.push_back(fmt::format("-I../include{}", i));
   }
+  if (sandboxed) headers_ = headers_under(include_folders_);
   if (!defines.empty()) {
     write_file(folder() / "defines.h", header_of(defines));
     flags_.insert(flags_.end(), {"--pre-include", "../defines.h"});
   }
+}
+
+void Workspace::require_room() const {
+  // With a margin, since gradings beside this one take and free room all the time.
+  constexpr size_t kMargin = 16 * kMegabyte;
+  const fs::space_info disk = fs::space(folder());
+  if (disk.capacity > 0 && disk.available < kMargin) {
+    throw LabError(fmt::format("The disk of {} is full. Free some room, or set TMPDIR to a folder on another disk.",
+                               folder().parent_path().string()));
+  }
+  const ScratchFolder probe;  // A quota shows only when something is written.
+  write_file(probe.path() / "room", std::string(16 * kKilobyte, ' '));
 }
 
 Location Workspace::locate(const std::string& file, int line) const {
@@ -72,6 +96,7 @@ Location Workspace::locate(const std::string& file, int line) const {
   for (size_t i = 0; i < names_.size(); ++i) {
     if (real == source_folder() / names_[i]) return {shown(sources_[i].file), line, line_of(sources_[i].text, line)};
   }
+  if (sandboxed_ && std::find(headers_.begin(), headers_.end(), real) == headers_.end()) return {file, line};
   const auto holds_it = [&](const fs::path& folder) { return is_within(real, folder); };
   if (std::none_of(include_folders_.begin(), include_folders_.end(), holds_it)) return {shown(real), line};
   try {

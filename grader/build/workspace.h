@@ -16,8 +16,9 @@ namespace lab {
 class Workspace {
  public:
   /// Headers are looked for in `include_folders`, and then beside each source. A define is NAME or NAME=VALUE.
-  Workspace(std::vector<Source> sources, std::vector<fs::path> include_folders,
-            const std::vector<std::string>& defines);
+  /// In the sandbox nothing beside a source can be seen, and of the include folders only the headers.
+  Workspace(std::vector<Source> sources, std::vector<fs::path> include_folders, const std::vector<std::string>& defines,
+            bool sandboxed = false);
 
   [[nodiscard]] const fs::path& folder() const { return scratch_.path(); }
   /// The compiler's working directory, directly under folder().
@@ -26,10 +27,16 @@ class Workspace {
   /// The copy of each source in source_folder().
   [[nodiscard]] const std::vector<std::string>& names() const { return names_; }
   [[nodiscard]] const std::vector<std::string>& preprocessor_flags() const { return flags_; }
+  [[nodiscard]] bool is_sandboxed() const { return sandboxed_; }
+  /// What a compiler in the sandbox may read of the include folders.
+  [[nodiscard]] const std::vector<fs::path>& headers() const { return headers_; }
 
   /// Turns a place that the compiler or the emulator named into the user's own. The place may come from the student's
   /// process, so only sources and files in the include folders are ever quoted.
   [[nodiscard]] Location locate(const std::string& file, int line) const;
+
+  /// Throws LabError if the disk is all but full. A program that cannot save its output looks like a wrong one.
+  void require_room() const;
 
  private:
   ScratchFolder scratch_;
@@ -37,6 +44,8 @@ class Workspace {
   std::vector<fs::path> include_folders_;
   std::vector<std::string> names_;
   std::vector<std::string> flags_;
+  bool sandboxed_;
+  std::vector<fs::path> headers_;
 };
 
 }  // namespace lab

@@ -148,7 +148,9 @@ ExerciseResult grade_on_gpu(const Answer& answer, const Build& build, const std:
 /// The emulator goes first, so that a verdict is the same on every machine and no faulty kernel reaches a shared GPU.
 ExerciseResult grade_built(const Answer& answer, const std::vector<Case>& cases, const GradeOptions& options,
                            const ExerciseResult& blank) {
-  const Build build = build_answer(answer, true, options.gpu);
+  BuildRequest request = build_request(answer, true, options.gpu, "harness");
+  request.sandboxed = options.sandboxed;
+  const Build build = lab::build(std::move(request));
   ExerciseResult emulated = grade_on_emulator(answer, build, cases, options.is_tuned, blank);
   const bool unsupported = emulated.verdict == Verdict::kUnsupported;
   if (!options.gpu || (emulated.verdict != Verdict::kPass && !unsupported)) return emulated;

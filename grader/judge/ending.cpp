@@ -6,6 +6,7 @@
 #include <cstring>
 
 #include "grader/base/text.h"
+#include "grader/process/sandbox.h"
 
 namespace lab {
 namespace {
@@ -57,6 +58,19 @@ std::optional<Failure> stopped(const ProcessResult& process) {
                        fmt::format("The program printed more than {} kB, and was stopped.",
                                    grouped(limits.output_bytes / kKilobyte)),
                        "A printf in a kernel runs in every thread. Print from one thread only, or take it out."}}};
+    case Ending::kProcessLimit:
+      return Failure{Verdict::kCrash,
+                     {{"too-many-processes",
+                       fmt::format("The program started more than {} processes or CPU threads, and was stopped.",
+                                   kMaxSandboxTasks)}}};
+    case Ending::kMemoryLimit:
+      return Failure{Verdict::kCrash,
+                     {{"too-much-memory", fmt::format("The program used more than {} MB of memory, and was stopped.",
+                                                      grouped(limits.memory_bytes / kMegabyte))}}};
+    case Ending::kDiskLimit:
+      return Failure{Verdict::kCrash,
+                     {{"too-much-output", "The program wrote too much to files, and was stopped.",
+                       "An answer needs no files. Take out what you wrote for debugging."}}};
   }
   return std::nullopt;
 }

@@ -12,6 +12,7 @@
 #include <optional>
 
 #include "grader/base/errors.h"
+#include "grader/process/sandbox.h"
 #include "grader/process/spawn.h"
 
 namespace lab {
@@ -60,7 +61,7 @@ bool read_some(int pipe, int milliseconds, std::string& output) {
 std::optional<Ending> watch(pid_t child, int pipe, const Command& command, std::string& output) {
   const ProcessLimits& limits = command.limits;
   const auto start = Clock::now();
-  while (pending_interrupt() == 0) {
+  while (command.outlasts_interrupt || pending_interrupt() == 0) {
     const bool ended = has_ended(child);
     if (command.while_waiting) command.while_waiting();
     const bool more = read_some(pipe, ended ? 0 : kPollMilliseconds, output);
@@ -80,9 +81,7 @@ Ending ending_of(int status, const rusage& usage, const ProcessLimits& limits) {
   return WTERMSIG(status) == SIGXCPU || (WTERMSIG(status) == SIGKILL && spent) ? Ending::kCpuLimit : Ending::kSignalled;
 }
 
-}  // namespace
-
-ProcessResult run_process(const Command& command) {
+ProcessResult run_without_sandbox(const Command& command) {
   Pipe pipe;
   const pid_t child = spawn(command, pipe.write_end());
   pipe.close_write_end();
@@ -94,11 +93,22 @@ ProcessResult run_process(const Command& command) {
   int status = 0;
   rusage usage{};
   TEMP_FAILURE_RETRY(wait4(child, &status, 0, &usage));
-  if (pending_interrupt() != 0) throw Interrupted(pending_interrupt());
+  if (!command.outlasts_interrupt) throw_if_interrupted();
 
   result.ending = stopped.value_or(ending_of(status, usage, command.limits));
   result.code = WIFEXITED(status) ? WEXITSTATUS(status) : WTERMSIG(status);
   return result;
+}
+
+}  // namespace
+
+ProcessResult run_process(const Command& command) {
+  if (!command.sandbox) return run_without_sandbox(command);
+  return unwrap_result(run_without_sandbox(wrap_in_sandbox(command, *command.sandbox)), command.limits);
+}
+
+void throw_if_interrupted() {
+  if (pending_interrupt() != 0) throw Interrupted(pending_interrupt());
 }
 
 void catch_interrupts() {

@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <functional>
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -25,6 +26,13 @@ enum class Streams : uint8_t {
   kShared,    ///< The process reads and writes ours.
 };
 
+/// What a process in the sandbox can reach, beyond the toolchain and an empty /tmp. Each keeps its own path.
+struct Sandbox {
+  std::vector<std::filesystem::path> readable;
+  std::vector<std::filesystem::path> writable;  ///< Files or folders, which must exist.
+  bool has_gpu = false;
+};
+
 struct Command {
   std::vector<std::string> words;                  ///< The program's path, then its arguments. No shell reads them.
   std::filesystem::path folder;                    ///< The working directory; ours if empty.
@@ -32,9 +40,22 @@ struct Command {
   ProcessLimits limits;
   Streams streams = Streams::kCaptured;
   std::function<void()> while_waiting;  ///< Called every few milliseconds, and once after the end. It must not throw.
+  std::optional<Sandbox> sandbox;       ///< With one, the streams are always captured.
+  bool inherits_environment = true;
+  bool outlasts_interrupt = false;  ///< For a short command that must finish, such as one that tidies up.
 };
 
-enum class Ending : uint8_t { kExited, kSignalled, kCpuLimit, kWallLimit, kOutputLimit };
+/// The last three come only from the sandbox, which watches all of a command's processes together.
+enum class Ending : uint8_t {
+  kExited,
+  kSignalled,
+  kCpuLimit,
+  kWallLimit,
+  kOutputLimit,
+  kProcessLimit,
+  kMemoryLimit,
+  kDiskLimit
+};
 
 struct ProcessResult {
   Ending ending = Ending::kExited;
@@ -52,5 +73,8 @@ ProcessResult run_process(const Command& command);
 /// From now on, SIGINT, SIGTERM and SIGHUP make the current or next run_process end its child and throw Interrupted.
 /// A second such signal ends this process at once.
 void catch_interrupts();
+
+/// For a loop that waits without starting a process.
+void throw_if_interrupted();
 
 }  // namespace lab

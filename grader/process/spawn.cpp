@@ -24,7 +24,7 @@ constexpr unsigned kGraceSeconds = 2;
 
 std::vector<std::string> environment_of(const Command& command) {
   std::vector<std::string> variables;
-  for (char** entry = environ; *entry != nullptr; ++entry) {
+  for (char** entry = environ; command.inherits_environment && *entry != nullptr; ++entry) {
     const std::string variable = *entry;
     if (!command.environment.contains(variable.substr(0, variable.find('=')))) variables.push_back(variable);
   }

@@ -14,6 +14,9 @@
 namespace lab {
 namespace {
 
+/// The report is read whole, and a stranger's program could fill it.
+constexpr size_t kMaxReportBytes = 32 * kMegabyte;
+
 bool is_plain_file(const fs::path& file) {
   std::error_code error;
   return fs::is_regular_file(fs::symlink_status(file, error));
@@ -53,21 +56,39 @@ void put_bounds_before_race(std::vector<emu::Finding>& findings) {
   if (bounds != findings.end()) std::rotate(findings.begin(), bounds, bounds + 1);
 }
 
+/// The program can write to `replies` and to a small /tmp of its own, where it starts, and nowhere else.
+void confine(Command& command, const Workspace& workspace, Mode mode, const std::vector<fs::path>& replies) {
+  if (!workspace.is_sandboxed()) return;
+  for (const fs::path& file : replies) write_file(file, "");
+  command.sandbox = Sandbox{{workspace.folder()}, replies, mode == Mode::kNative};
+  command.folder = "/tmp";
+}
+
+ProcessResult run_with_room(const Command& command, const Workspace& workspace) {
+  workspace.require_room();
+  ProcessResult result = run_process(command);
+  workspace.require_room();
+  return result;
+}
+
 }  // namespace
 
-Execution execute(const Build& build, Mode mode, Command command, uint64_t max_steps) {
+Execution execute(const Build& build, Mode mode, Command command, uint64_t max_steps, std::vector<fs::path> replies) {
   if (mode == Mode::kNative) {
     command.words.insert(command.words.begin(), build.native.file.string());
     // Otherwise each kernel is loaded at its first launch, which would be timed with it.
     command.environment.insert({"CUDA_MODULE_LOADING", "EAGER"});
-    return {mode, run_process(command)};
+    confine(command, *build.workspace, mode, replies);
+    return {mode, run_with_room(command, *build.workspace)};
   }
 
   const fs::path report_file = build.workspace->folder() / "report";
   fs::remove_all(report_file);
   command.words.insert(command.words.begin(), build.emulated.file.string());
-  const fs::path progress_file = is_progress_shown() ? build.workspace->folder() / "progress" : "";
-  if (is_progress_shown()) {
+  replies.push_back(report_file);
+  confine(command, *build.workspace, mode, replies);
+  const fs::path progress_file = is_progress_shown() && !command.sandbox ? build.workspace->folder() / "progress" : "";
+  if (!progress_file.empty()) {
     fs::remove_all(progress_file);
     command.while_waiting = [&] { show_kernel_progress(progress_file); };
   }
@@ -78,8 +99,12 @@ Execution execute(const Build& build, Mode mode, Command command, uint64_t max_s
                               {emu::option::kCounters, mode == Mode::kCounted ? "1" : ""},
                               {emu::option::kPtx, mode == Mode::kChecked ? "" : ptx_list(build, mode)},
                               {emu::option::kMaxSteps, max_steps == 0 ? "" : std::to_string(max_steps)}});
-  Execution execution{mode, run_process(command)};
+  Execution execution{mode, run_with_room(command, *build.workspace)};
   if (!is_plain_file(report_file)) return execution;
+  if (command.sandbox && fs::file_size(report_file) > kMaxReportBytes) {
+    execution.process.ending = Ending::kDiskLimit;
+    return execution;
+  }
 
   emu::Report report = emu::read_report(report_file);
   constexpr size_t kMostFindings = 100;

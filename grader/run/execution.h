@@ -28,7 +28,9 @@ struct Execution {
 };
 
 /// `command.words` holds the arguments alone. `max_steps` is the emulator's bound on a kernel; zero is its default.
-Execution execute(const Build& build, Mode mode, Command command, uint64_t max_steps = 0);
+/// `replies` are the files that the program must be able to write, even in the sandbox.
+Execution execute(const Build& build, Mode mode, Command command, uint64_t max_steps = 0,
+                  std::vector<fs::path> replies = {});
 
 /// A file that the student's process wrote. Empty unless it is an ordinary file of at most `max_bytes`.
 std::string read_untrusted(const fs::path& file, size_t max_bytes);

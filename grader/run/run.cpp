@@ -40,13 +40,16 @@ std::vector<JobRun> run_together(const Build& build, Mode mode, const std::vecto
   fs::remove_all(folder);
   Command command{.folder = folder, .limits = limits};
   std::vector<std::string> files;
+  std::vector<fs::path> replies;
   for (const Job* job : jobs) {
     files.push_back((folder / std::to_string(files.size())).string());
     write_file(files.back(), encode_job(*job));
+    for (const char* reply : {reply::kBuffers, reply::kTiming, reply::kSetupError, reply::kCallError})
+      replies.emplace_back(files.back() + reply);
     command.limits.file_bytes = std::max(command.limits.file_bytes, bytes_of(*job));
   }
   command.words = files;
-  const Execution execution = execute(build, mode, command, max_steps);
+  const Execution execution = execute(build, mode, command, max_steps, std::move(replies));
 
   std::vector<JobRun> runs;
   for (size_t i = 0; i < jobs.size(); ++i) {
