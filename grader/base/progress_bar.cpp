@@ -23,8 +23,9 @@ struct Bar {
   std::string line;
 };
 
+/// Other threads see no bar, so stages that run in them leave this one alone.
 Bar& bar() {
-  static Bar instance;
+  thread_local Bar instance;
   return instance;
 }
 

@@ -42,15 +42,15 @@ std::string bare_lines(std::string_view text) {
   return code;
 }
 
+}  // namespace
+
+Source load_source(const fs::path& file) { return {fs::absolute(file), decode_text(read_file(file, kMaxSourceBytes))}; }
+
 std::string bare_code(std::string_view text) {
   std::string code = bare_lines(text);
   std::erase(code, '\n');
   return code;
 }
-
-}  // namespace
-
-Source load_source(const fs::path& file) { return {fs::absolute(file), decode_text(read_file(file, kMaxSourceBytes))}; }
 
 bool is_same_code(std::string_view first, std::string_view second) { return bare_code(first) == bare_code(second); }
 

@@ -18,6 +18,9 @@ struct Source {
 /// Throws UsageError if the file is missing or above 4 MB.
 Source load_source(const std::filesystem::path& file);
 
+/// Without comments and white space.
+std::string bare_code(std::string_view text);
+
 /// Whether two texts are the same program, comments and white space aside.
 bool is_same_code(std::string_view first, std::string_view second);
 
