@@ -21,9 +21,3 @@ test_tuned_greyscale_passes() {
   expect_status 0 "$LAB" grade greyscale --tuned
   expect_in stdout "tuned.cu"
 }
-
-test_tuned_greyscale_takes_any_length_and_alignment() {
-  expect_status 0 "$LAB" exec --backend emulator "$repository/tests/bench/greyscale_alignment.cu" \
-    "$repository/solutions/04_greyscale/tuned.cu" -I "$repository/problem_sets" -I "$repository/problem_sets/04_greyscale"
-  expect_equal "$(<stdout)" "256 of 256 right"
-}

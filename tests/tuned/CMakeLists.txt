@@ -1,0 +1,3 @@
+include(../shell/ShellTests.cmake)
+
+add_shell_tests(tuned tuned_test.sh "LAB=$<TARGET_FILE:lab>" "NVCC=${CUDAToolkit_NVCC_EXECUTABLE}")
