@@ -3,57 +3,12 @@
 #include <algorithm>
 #include <cctype>
 
+#include "grader/base/encoding.h"
+
 namespace lab {
 namespace {
 
-constexpr char32_t kReplacement = 0xFFFD;
 constexpr char kEscape = '\x1B';
-
-unsigned byte_at(std::string_view text, size_t i) { return i < text.size() ? static_cast<unsigned char>(text[i]) : 0; }
-
-void append_utf8(std::string& text, char32_t code) {
-  if (code < 0x80) {
-    text += static_cast<char>(code);
-    return;
-  }
-  const int extra = 1 + static_cast<int>(code >= 0x800) + static_cast<int>(code >= 0x10000);
-  text += static_cast<char>((0xFF80U >> extra) | (code >> (6 * extra)));
-  for (int shift = 6 * (extra - 1); shift >= 0; shift -= 6) text += static_cast<char>(0x80 | ((code >> shift) & 0x3F));
-}
-
-bool is_surrogate(char32_t code) { return code >= 0xD800 && code < 0xE000; }
-
-/// Reads the character at `i` and moves past it. A byte that starts no valid sequence reads as kReplacement.
-char32_t take_utf8(std::string_view text, size_t& i) {
-  const unsigned lead = byte_at(text, i++);
-  if (lead < 0x80) return lead;
-  if (lead < 0xC2 || lead > 0xF4) return kReplacement;
-  const size_t extra = 1 + static_cast<size_t>(lead >= 0xE0) + static_cast<size_t>(lead >= 0xF0);
-  char32_t code = lead & (0x3FU >> extra);
-  for (size_t k = 0; k < extra; ++k) {
-    if ((byte_at(text, i + k) & 0xC0) != 0x80) return kReplacement;
-    code = (code << 6) | (byte_at(text, i + k) & 0x3F);
-  }
-  i += extra;
-  const bool overlong = (extra == 2 && code < 0x800) || (extra == 3 && code < 0x10000);
-  return overlong || is_surrogate(code) || code > 0x10FFFF ? kReplacement : code;
-}
-
-std::string from_utf16(std::string_view bytes, bool big_endian) {
-  const auto unit = [&](size_t i) -> char32_t {
-    return big_endian ? byte_at(bytes, i) << 8 | byte_at(bytes, i + 1) : byte_at(bytes, i + 1) << 8 | byte_at(bytes, i);
-  };
-  std::string text;
-  for (size_t i = 0; i + 1 < bytes.size(); i += 2) {
-    char32_t code = unit(i);
-    if ((code & 0xFC00) == 0xD800 && (unit(i + 2) & 0xFC00) == 0xDC00) {
-      code = 0x10000 + ((code & 0x3FF) << 10) + (unit(i + 2) & 0x3FF);
-      i += 2;
-    }
-    append_utf8(text, is_surrogate(code) ? kReplacement : code);
-  }
-  return text;
-}
 
 std::string to_utf8(std::string_view bytes) {
   // Without a byte-order mark, UTF-16 shows by the zero half of its first character, which in source code is ASCII.

@@ -1,0 +1,35 @@
+// Fills in the gradebook that Canvas or Moodle exported. Every byte but the marks stays as it was.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace lab {
+
+struct GradebookRequest {
+  std::filesystem::path file;
+  std::string column;  ///< From --gradebook-column: a heading, a part of one, or a number. May be empty.
+  std::vector<std::string> exercises;  ///< Those graded. A heading that names one is the default among several.
+};
+
+struct GradebookMark {
+  std::string name;
+  std::string id;               ///< The LMS's. Without one, the name must equal a login, an address or a full name.
+  std::optional<double> score;  ///< Nothing leaves the student's cell as it is.
+  double max_score = 0;
+};
+
+struct FilledGradebook {
+  std::string bytes;
+  std::string column;  ///< Its heading.
+  size_t filled = 0;
+  std::vector<std::string> notes;  ///< Whole sentences: any scaling, and who was unmatched either way or left alone.
+};
+
+/// Throws UsageError if the file is no gradebook, or the column is unclear. With no marks it checks just that, which is
+/// worth doing before a long grading.
+FilledGradebook fill_gradebook(const GradebookRequest& request, const std::vector<GradebookMark>& marks);
+
+}  // namespace lab

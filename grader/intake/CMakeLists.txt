@@ -1,0 +1,9 @@
+lab_library(lab_file_kinds file_kinds.cpp)
+target_link_libraries(lab_file_kinds PUBLIC lab_base)
+target_compile_options(lab_file_kinds PRIVATE -O0)
+
+lab_library(lab_intake archive.cpp choice.cpp definitions.cpp intake.cpp layout.cpp search.cpp)
+target_link_libraries(lab_intake PUBLIC lab_base PRIVATE lab_build lab_file_kinds lab_process)
+target_compile_options(lab_intake PRIVATE -O0)
+
+add_subdirectory(unpack)

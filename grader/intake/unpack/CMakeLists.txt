@@ -1,0 +1,20 @@
+option(LAB_ARCHIVES "Read zip and tar files, if libarchive is there" ON)
+find_package(LibArchive 3.4 QUIET)
+
+# The system's libarchive may not suit a compiler from elsewhere, and an optional part must not fail the build.
+if(LAB_ARCHIVES AND LibArchive_FOUND)
+  include(CheckCXXSourceCompiles)
+  set(CMAKE_REQUIRED_LIBRARIES LibArchive::LibArchive)
+  check_cxx_source_compiles("#include <archive.h>\nint main() { archive_read_new(); }" LIBARCHIVE_LINKS)
+endif()
+if(NOT (LAB_ARCHIVES AND LibArchive_FOUND AND LIBARCHIVE_LINKS))
+  message(STATUS "Without libarchive: lab class will read folders, but no zip or tar files")
+  file(REMOVE "${LAB_LIBRARY_DIR}/unpack")
+  return()
+endif()
+
+add_executable(unpack tree.cpp unpack.cpp)
+target_link_libraries(unpack PRIVATE lab_file_kinds LibArchive::LibArchive)
+target_compile_options(unpack PRIVATE -O0)
+set_target_properties(unpack PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${LAB_LIBRARY_DIR}")
+add_dependencies(lab_intake unpack)
