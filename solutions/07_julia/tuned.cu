@@ -7,7 +7,7 @@
 //   1. Test for escape once in a stride of steps. A point that has escaped never comes back, so nothing is missed.
 //   2. Keep the stride's points in registers. The last stride then tells the exact step, with no need to take it again.
 //   3. A warp is a patch of 8 x 4 pixels, because close neighbours escape at much the same time.
-//   4. A thread draws several pixels. Most escape at once, and would otherwise cost less than starting their thread.
+//   4. A thread draws two pixels. Many escape in a few steps, which is too little work to start a thread for.
 #include "julia.h"
 #include "utils.h"
 
@@ -22,7 +22,7 @@ static_assert(kMostSteps % kStride == 0, "The last stride must end on the last s
 
 constexpr int kBlockCols = 8;
 constexpr int kBlockRows = 16;
-constexpr int kPixelsEach = 4;
+constexpr int kPixelsEach = 2;
 constexpr int kTileCols = kBlockCols * kPixelsEach;
 
 // z * z + c, in three fused multiply-adds and one addition.
@@ -34,7 +34,8 @@ __device__ bool is_inside(float2 z) { return fmaf(z.x, z.x, z.y * z.y) <= kEscap
 __device__ int steps_to_escape(float2 z, float2 c) {
   float2 trail[kStride];  // Registers, since the unrolled loops index it with constants.
   int steps = 0;
-#pragma unroll 1
+  // Unrolled in full, the strides need no counter and no test of it.
+#pragma unroll
   do {
 #pragma unroll
     for (float2& point : trail) point = z = step(z, c);

@@ -1,7 +1,7 @@
 // Exercise 11, as fast as we can make it. README.md in this folder tells how it got here.
 //
 // The bound: each pixel is one byte read, so memory would allow a dozen pixels in every cycle of every multiprocessor.
-// Each also needs an atomic in shared memory, and those keep up only if a warp's 32 never wait for each other.
+// Each pixel also needs a shared atomic, and those keep up only if a warp's 32 never wait for each other.
 //
 // The ideas:
 //   1. Each lane of a warp has a histogram of its own, all of it in one bank. Whatever the picture, the lanes then

@@ -4,11 +4,13 @@
 // moves every value twice, so to come near the bound a block must learn its offset while it still holds its values.
 //
 // The ideas:
-//   1. One pass, by "decoupled look-back" (Merrill and Garland, 2016). A block posts its tile's sum as soon as it has
+//   1. One pass, by "decoupled look-back". A block posts its tile's sum as soon as it has
 //      it. It then adds up the posts of the tiles before it, back to one that already knows the sum of everything so
 //      far, and posts that for its own tile. So no block waits for a chain of others, only for their loads.
 //   2. Large tiles, held in registers. Looking back takes about as long whatever a tile's size.
-//   3. 16-byte loads and stores, which a warp makes side by side, and shuffles for the sums within a warp.
+//   3. Each post has a cache line to itself. Hundreds of warps poll the latest few, and would queue for a shared one.
+//   4. 16-byte loads and stores, which a warp makes side by side, and shuffles for the sums within a warp.
+#include <cstddef>
 #include <cstdint>
 
 #include "scan.h"
@@ -21,7 +23,7 @@ constexpr unsigned int kThreads = 256;
 constexpr unsigned int kWarps = kThreads / kLanes;
 
 // A warp's part of a tile is kRows rows, one after another. A row has a quad of values for each lane.
-constexpr unsigned int kRows = 16;
+constexpr unsigned int kRows = 8;
 constexpr unsigned int kRowValues = 4 * kLanes;
 constexpr unsigned int kTileValues = kWarps * kRows * kRowValues;
 constexpr unsigned int kMostTiles = (67'108'864 - 1) / kTileValues + 1;
@@ -33,12 +35,16 @@ constexpr Post kNothingYet = 0;
 constexpr Post kThisTile = Post{1} << 32;
 constexpr Post kAllSoFar = Post{2} << 32;
 
-struct Board {
-  unsigned int tiles_taken;
-  Post posts[kMostTiles];
+struct alignas(128) Slot {
+  volatile Post post;  // Volatile, so that each read asks memory again.
 };
 
-// Calls run one after another in the default stream, so they can all use this. Each clears it first.
+struct Board {
+  unsigned int tiles_taken;
+  Slot slots[kMostTiles];
+};
+
+// Calls run one after another in the default stream, so they can all use this. Each first clears what it needs.
 __device__ Board board;
 
 // The sum of `value` over this lane and those before it.
@@ -61,16 +67,15 @@ __device__ uint32_t sum_of_lanes(uint32_t value) {
 
 // One whole warp calls this with its tile's sum, and gets the sum of all the tiles before.
 __device__ uint32_t look_back(int tile, uint32_t tile_sum) {
-  volatile Post* posts = board.posts;  // Volatile, so that each read asks memory again.
   const int lane = threadIdx.x;
-  if (lane == 0) posts[tile] = kThisTile | tile_sum;
+  if (lane == 0) board.slots[tile].post = kThisTile | tile_sum;
 
   uint32_t sum = 0;
   unsigned int complete_lanes = 0;
   for (int other = tile - 1 - lane; complete_lanes == 0; other -= kLanes) {
     Post post = kAllSoFar;  // Before the first tile, the sum of everything is 0.
     do {
-      if (other >= 0) post = posts[other];
+      if (other >= 0) post = board.slots[other].post;
     } while (__any_sync(~0U, post == kNothingYet));
 
     // The nearest complete post covers those beyond it, so only the lanes with no such post before theirs count.
@@ -79,7 +84,7 @@ __device__ uint32_t look_back(int tile, uint32_t tile_sum) {
     sum += sum_of_lanes(counts ? static_cast<uint32_t>(post) : 0);
   }
 
-  if (lane == 0) posts[tile] = kAllSoFar | (sum + tile_sum);
+  if (lane == 0) board.slots[tile].post = kAllSoFar | (sum + tile_sum);
   return sum;
 }
 
@@ -146,9 +151,10 @@ __global__ void __launch_bounds__(kThreads)
 }  // namespace
 
 void your_scan(const unsigned int* d_in, unsigned int* d_out, size_t n) {
+  const unsigned int tiles = (n - 1) / kTileValues + 1;
   void* d_board = nullptr;
   checkCudaErrors(cudaGetSymbolAddress(&d_board, board));
-  checkCudaErrors(cudaMemsetAsync(d_board, 0, sizeof(Board)));
-  scan_tiles<<<(n - 1) / kTileValues + 1, kThreads>>>(d_in, d_out, n);
+  checkCudaErrors(cudaMemsetAsync(d_board, 0, offsetof(Board, slots) + tiles * sizeof(Slot)));
+  scan_tiles<<<tiles, kThreads>>>(d_in, d_out, n);
   checkCudaErrors(cudaGetLastError());
 }

@@ -13,12 +13,12 @@ __device__ int wrong = 0;
 // The tiles before `finished` know the sum of everything so far, and the rest only their own.
 __global__ void look_back_from(int tile, int finished) {
   for (int other = threadIdx.x; other < tile; other += kLanes) {
-    board.posts[other] = other < finished ? kAllSoFar | (other + 1) * kTileSum : kThisTile | kTileSum;
+    board.slots[other].post = other < finished ? kAllSoFar | (other + 1) * kTileSum : kThisTile | kTileSum;
   }
   __syncwarp();
   const uint32_t before = look_back(tile, kTileSum);
   __syncwarp();
-  if (before != tile * kTileSum || board.posts[tile] != (kAllSoFar | (before + kTileSum))) atomicAdd(&wrong, 1);
+  if (before != tile * kTileSum || board.slots[tile].post != (kAllSoFar | (before + kTileSum))) atomicAdd(&wrong, 1);
 }
 
 }  // namespace
