@@ -56,6 +56,14 @@ char32_t take_utf8(std::string_view text, size_t& i) {
   return overlong || is_surrogate(code) || code > 0x10FFFF ? kReplacement : code;
 }
 
+std::optional<bool> utf16_is_big_endian(std::string_view bytes) {
+  // Without a byte-order mark, UTF-16 shows by the zero half of its first character, which in source code is ASCII.
+  const bool even = !bytes.empty() && bytes.size() % 2 == 0;
+  if (bytes.starts_with("\xFF\xFE") || (even && bytes[0] != 0 && bytes[1] == 0)) return false;
+  if (bytes.starts_with("\xFE\xFF") || (even && bytes[0] == 0 && bytes[1] != 0)) return true;
+  return std::nullopt;
+}
+
 std::string from_utf16(std::string_view bytes, bool big_endian) {
   const auto unit = [&](size_t i) -> char32_t {
     return big_endian ? byte_at(bytes, i) << 8 | byte_at(bytes, i + 1) : byte_at(bytes, i + 1) << 8 | byte_at(bytes, i);
@@ -70,6 +78,20 @@ std::string from_utf16(std::string_view bytes, bool big_endian) {
     append_utf8(text, is_surrogate(code) ? kReplacement : code);
   }
   return text;
+}
+
+std::string to_utf16(std::string_view text, bool big_endian) {
+  std::string bytes;
+  const auto append = [&](char32_t unit) {
+    bytes += static_cast<char>(big_endian ? unit >> 8 : unit);
+    bytes += static_cast<char>(big_endian ? unit : unit >> 8);
+  };
+  for (size_t i = 0; i < text.size();) {
+    const char32_t code = take_utf8(text, i);
+    if (code >= 0x10000) append(0xD800 + ((code - 0x10000) >> 10));
+    append(code >= 0x10000 ? 0xDC00 + (code & 0x3FF) : code);
+  }
+  return bytes;
 }
 
 std::string as_utf8(std::string_view bytes, CodePage otherwise) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -19,7 +20,11 @@ void append_utf8(std::string& text, char32_t code);
 /// Reads the character at `i` and moves past it. A byte that starts no valid sequence reads as kReplacement.
 char32_t take_utf8(std::string_view text, size_t& i);
 
+/// Nothing unless `bytes` are UTF-16.
+std::optional<bool> utf16_is_big_endian(std::string_view bytes);
+
 std::string from_utf16(std::string_view bytes, bool big_endian);
+std::string to_utf16(std::string_view text, bool big_endian);
 
 enum class CodePage : uint8_t {
   kWindows1252,  ///< Latin-1, as Windows saves it.

@@ -10,14 +10,6 @@ namespace {
 
 constexpr char kEscape = '\x1B';
 
-std::string to_utf8(std::string_view bytes) {
-  // Without a byte-order mark, UTF-16 shows by the zero half of its first character, which in source code is ASCII.
-  const bool even = !bytes.empty() && bytes.size() % 2 == 0;
-  if (bytes.starts_with("\xFF\xFE") || (even && bytes[0] != 0 && bytes[1] == 0)) return from_utf16(bytes, false);
-  if (bytes.starts_with("\xFE\xFF") || (even && bytes[0] == 0 && bytes[1] != 0)) return from_utf16(bytes, true);
-  return std::string(bytes);
-}
-
 /// The index just past the escape sequence whose second character is at `i`.
 size_t skip_escape(std::string_view text, size_t i) {
   if (byte_at(text, i) == '[') {
@@ -32,7 +24,8 @@ size_t skip_escape(std::string_view text, size_t i) {
 }  // namespace
 
 std::string decode_text(std::string_view bytes) {
-  const std::string utf8 = to_utf8(bytes);
+  const std::optional<bool> big_endian = utf16_is_big_endian(bytes);
+  const std::string utf8 = big_endian ? from_utf16(bytes, *big_endian) : std::string(bytes);
   std::string_view rest = utf8;
   while (rest.starts_with("\xEF\xBB\xBF")) rest.remove_prefix(3);
   if (rest.ends_with('\x1A')) rest.remove_suffix(1);  // DOS's end-of-file mark.

@@ -10,8 +10,8 @@ namespace lab {
 
 struct GradebookRequest {
   std::filesystem::path file;
-  std::string column;  ///< From --gradebook-column: a heading, a part of one, or a number. May be empty.
-  std::vector<std::string> exercises;  ///< Those graded. A heading that names one is the default among several.
+  std::string column;                  ///< From --gradebook-column: a heading, or words of one. May be empty.
+  std::vector<std::string> exercises;  ///< Those graded. A heading that names them all is the default among several.
 };
 
 struct GradebookMark {
@@ -25,7 +25,8 @@ struct FilledGradebook {
   std::string bytes;
   std::string column;  ///< Its heading.
   size_t filled = 0;
-  std::vector<std::string> notes;  ///< Whole sentences: any scaling, and who was unmatched either way or left alone.
+  std::vector<std::string> late_ids;  ///< Moodle's download does not say who was late, but its English worksheet does.
+  std::vector<std::string> notes;     ///< Whole sentences: any scaling, and who was unmatched either way or left alone.
 };
 
 /// Throws UsageError if the file is no gradebook, or the column is unclear. With no marks it checks just that, which is

@@ -1,0 +1,3 @@
+lab_library(lab_gradebook csv.cpp export.cpp gradebook.cpp sheet.cpp)
+target_link_libraries(lab_gradebook PUBLIC lab_base)
+target_compile_options(lab_gradebook PRIVATE -O0)
