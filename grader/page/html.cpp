@@ -1,0 +1,73 @@
+#include "grader/page/html.h"
+
+#include <fmt/format.h>
+
+#include <cctype>
+
+#include "grader/base/encoding.h"
+#include "grader/base/errors.h"
+#include "grader/base/text.h"
+
+namespace lab {
+
+Html::Html(std::string_view text) {
+  for (const char c : printable(as_utf8(text))) {
+    if (c == '&' || c == '<' || c == '>' || c == '"' || c == '\'') {
+      html_ += fmt::format("&#{};", static_cast<int>(c));
+    } else {
+      html_ += c;
+    }
+  }
+}
+
+Html& Html::operator+=(const Html& more) {
+  html_ += more.html_;
+  return *this;
+}
+
+Html markup(Tags tags, std::initializer_list<Html> fillings) {
+  Html html;
+  std::string_view rest = tags.text;
+  for (const Html& filling : fillings) {
+    const size_t hole = rest.find("{}");
+    if (hole == std::string_view::npos) throw LabError(fmt::format("Too few holes in {}", tags.text));
+    html.html_.append(rest.substr(0, hole)).append(filling.html_);
+    rest.remove_prefix(hole + 2);
+  }
+  if (contains(rest, "{}")) throw LabError(fmt::format("Too many holes in {}", tags.text));
+  html.html_.append(rest);
+  return html;
+}
+
+Html address_of(std::string_view path) {
+  std::string address;
+  for (const char c : path) {
+    const auto byte = static_cast<unsigned char>(c);
+    const bool is_plain = std::isalnum(byte) != 0 || contains("-._", {&c, 1}) || (c == '/' && !address.empty());
+    address += is_plain ? std::string(1, c) : fmt::format("%{:02X}", byte);
+  }
+  return address;
+}
+
+std::string page(const Html& kind, const Html& title, const Html& body) {
+  return markup(R"(<!DOCTYPE html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="script-src 'none'">
+<title>{} · {}</title>
+{}
+</head>
+<body>
+<header><p class="kind">CUDA Image Lab · {}</p><h1>{}</h1></header>
+<main>
+{}</main>
+</body>
+</html>
+)",
+                {title, kind, stylesheet(), kind, title, body})
+      .str();
+}
+
+}  // namespace lab

@@ -1,0 +1,17 @@
+// Findings, each under the line of source that it speaks of.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "grader/base/finding.h"
+#include "grader/page/html.h"
+
+namespace lab {
+
+/// `file` is what the findings call `source`, and `shown_name` what the reader does. Findings with no line there come
+/// first. Lines far from any finding are folded away.
+Html findings_html(const std::vector<Finding>& findings, const std::string& file, const std::string& shown_name,
+                   std::string_view source);
+
+}  // namespace lab
