@@ -13,14 +13,18 @@ find_package(tomlplusplus 3 REQUIRED)
 
 add_subdirectory(emulator)
 add_subdirectory(grader)
-add_subdirectory(tools/pictures)
+include(cmake/Install.cmake)
 
 option(LAB_EXERCISE_TARGETS "Add a target for each exercise, outside all" ON)
 if(LAB_EXERCISE_TARGETS)
   add_subdirectory(problem_sets)
 endif()
 
+# A handout has neither of these.
+if(EXISTS "${PROJECT_SOURCE_DIR}/tools/pictures")
+  add_subdirectory(tools/pictures)
+endif()
 include(CTest)
-if(BUILD_TESTING)
+if(BUILD_TESTING AND EXISTS "${PROJECT_SOURCE_DIR}/tests/CMakeLists.txt")
   add_subdirectory(tests)
 endif()

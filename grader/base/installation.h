@@ -1,4 +1,4 @@
-// Where this build of the lab keeps its parts, and the compilers that it was configured with.
+// Where this lab, built or installed, keeps its parts, and the compilers that it was configured with.
 #pragma once
 
 #include <filesystem>
@@ -9,7 +9,9 @@ namespace lab {
 
 struct Installation {
   std::string version;
-  std::filesystem::path course;     ///< The course folder, unless LAB_COURSE names another.
+  bool is_installed = false;        ///< By `cmake --install` or a package. It then has no checkout and no build.
+  std::filesystem::path program;    ///< The executable `lab`.
+  std::filesystem::path course;     ///< The checkout, or an installed lab's read-only copy of the course.
   std::filesystem::path exercises;  ///< Each exercise's starter and hints.
   std::filesystem::path libraries;  ///< The harnesses and the picture codecs.
   std::filesystem::path emulator;

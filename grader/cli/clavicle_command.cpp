@@ -23,6 +23,16 @@ std::vector<const Exercise*> pipeline_exercises() {
   return exercises;
 }
 
+/// A handout or an installed course holds only the exercises that have been given out.
+void require_every_stage() {
+  for (const PipelineStage& stage : kPipelineStages) {
+    if (stage.exercise.empty()) continue;
+    const auto found = all_exercises().find(std::string(stage.exercise));
+    if (found != all_exercises().end() && fs::exists(starter_file(found->second))) continue;
+    throw UsageError(fmt::format("The pipeline needs the exercise {}, which is not in this course.", stage.exercise));
+  }
+}
+
 /// Each file of --source stands for the stage whose entry point it names.
 std::map<const Exercise*, std::string> sources_by_stage(const std::vector<std::string>& files) {
   std::map<const Exercise*, std::string> sources;
@@ -57,8 +67,10 @@ std::optional<std::vector<Source>> choose_answers(const Course& course, const Cl
     answers.push_back(answer.source);
   }
   if (todo.empty()) return answers;
-  print(todo +
-        "To try the stages that you have among the course's own, give --solution and a --source FILE for each.\n");
+  if (fs::exists(course.folder / "solutions")) {
+    todo += "To try the stages that you have among the course's own, give --solution and a --source FILE for each.\n";
+  }
+  print(todo);
   return std::nullopt;
 }
 
@@ -86,6 +98,7 @@ ExitStatus process(const Course& course, const Build& build, const std::optional
 
 int clavicle_command(const ClavicleArguments& arguments) {
   const Course course = load_course(course_folder());
+  require_every_stage();
   std::vector<fs::path> pictures(arguments.pictures.begin(), arguments.pictures.end());
   if (pictures.empty()) pictures = {course.main_picture(*pipeline_exercises().front())};
   const std::vector<fs::path> folders = output_folders(pictures, arguments.folder);

@@ -5,6 +5,7 @@
 #include <cstdio>
 
 #include "grader/base/errors.h"
+#include "grader/base/installation.h"
 #include "grader/base/text.h"
 
 namespace lab {
@@ -18,6 +19,11 @@ std::optional<Gpu> choose_gpu(const std::string& backend) {
   return std::nullopt;
 }
 
+void require_own_course(const Course& course) {
+  if (!installation().is_installed || course.folder != installation().course) return;
+  throw UsageError("You are not in a course folder. Go to yours, or make one: lab init DIR");
+}
+
 Answer load_answer(const Course& course, const Assignment& assignment, const AnswerChoice& choice) {
   const Exercise& exercise = *assignment.exercise;
   fs::path file = choice.source.empty() ? course.student_file(exercise) : fs::path(choice.source);
@@ -28,6 +34,7 @@ Answer load_answer(const Course& course, const Assignment& assignment, const Ans
           fmt::format("This course has no {} for {}.", choice.tuned ? "tuned kernel" : "solution", exercise.name()));
     }
   } else if (choice.source.empty() && !fs::exists(file)) {
+    require_own_course(course);
     throw UsageError(
         fmt::format("{} is missing. To start afresh, copy {} there.", shown(file), shown(starter_file(exercise))));
   }
@@ -41,13 +48,21 @@ ExitStatus exit_status_of(Verdict verdict) {
 
 std::string lab_command(const Course& course) {
   const fs::path launcher = course.folder / "lab";
+  if (installation().is_installed && !fs::exists(launcher)) return "lab";
   const std::string relative = launcher.lexically_relative(fs::current_path()).string();
   if (!is_within(fs::current_path(), course.folder)) return shell_word(shown(launcher));
   return relative == "lab" ? "./lab" : shell_word(relative);
 }
 
 std::string todo_text(const Answer& answer) {
-  return printable(fmt::format("  Read {}, then fill in the TODOs.\n", shown(answer.course.lesson(answer.exercise()))));
+  std::string text =
+      fmt::format("  Read {}, then fill in the TODOs.\n", shown(answer.course.lesson(answer.exercise())));
+  const fs::path starter = starter_file(answer.exercise());
+  if (!is_same_code(answer.source.text, load_source(starter).text)) {
+    text += fmt::format("  There is a newer starter. To take it: cp {} {}\n", shell_word(shown(starter)),
+                        shell_word(shown(answer.source.file)));
+  }
+  return printable(text);
 }
 
 void print(const std::string& text) {

@@ -12,6 +12,9 @@ namespace lab {
 /// No GPU means the emulator. Throws LabError if `backend` is "gpu" and none can be used.
 std::optional<Gpu> choose_gpu(const std::string& backend);
 
+/// Throws UsageError if `course` is an installed lab's own copy, which holds nobody's answers.
+void require_own_course(const Course& course);
+
 Answer load_answer(const Course& course, const Assignment& assignment, const AnswerChoice& choice);
 
 ExitStatus exit_status_of(Verdict verdict);

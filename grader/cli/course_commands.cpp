@@ -72,6 +72,7 @@ std::string next_step(const Course& course, const Exercise& exercise, bool is_st
 
 int status_command() {
   const Course course = load_course(course_folder());
+  require_own_course(course);
   const auto progress = load_progress(course.folder);
   const Style style = style_for(STDOUT_FILENO);
   std::string next;
@@ -105,6 +106,7 @@ int list_command() {
 
 int references_command() {
   const Course course = load_course(course_folder());
+  require_own_course(course);
   for (const Assignment& assignment : course.assignments) {
     const Exercise& exercise = *assignment.exercise;
     save_png(reference_display(exercise, picture_input(course, exercise)).reference, course.expected_picture(exercise));

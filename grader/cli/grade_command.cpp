@@ -10,6 +10,7 @@
 #include "grader/course/progress.h"
 #include "grader/grading/grade.h"
 #include "grader/result/json.h"
+#include "grader/result/junit.h"
 #include "grader/result/text.h"
 
 namespace lab {
@@ -78,6 +79,14 @@ std::string next_step_text(const Answer& answer, const GradeArguments& arguments
   return fmt::format("  Line by line: {} profile {}\n", lab_command(answer.course), result.name);
 }
 
+/// In text each exercise has been shown already, as soon as it was graded.
+std::string closing_text(const Result& result, const std::string& format) {
+  if (format == "json") return result_json(result);
+  if (format == "junit") return junit_xml(result);
+  if (format == "gradescope") return gradescope_json(feedback_of(result), summary_text(result));
+  return summary_text(result);
+}
+
 }  // namespace
 
 int grade_command(const GradeArguments& arguments) {
@@ -101,7 +110,7 @@ int grade_command(const GradeArguments& arguments) {
     status = std::max(status, exit_status_of(graded.verdict));
     result.exercises.push_back(std::move(graded));
   }
-  print(as_text ? summary_text(result) : result_json(result));
+  print(closing_text(result, arguments.format));
   return status;
 }
 

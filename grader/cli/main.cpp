@@ -9,6 +9,7 @@
 #include "grader/base/errors.h"
 #include "grader/base/installation.h"
 #include "grader/cli/common.h"
+#include "grader/cli/distribution_commands.h"
 
 namespace lab {
 namespace {
@@ -28,8 +29,8 @@ void add_backend(CLI::App& command, std::string& backend) {
       ->check(CLI::IsMember({"auto", "gpu", "emulator"}));
 }
 
-void add_format(CLI::App& command, std::string& format) {
-  command.add_option("--format", format, "How to print the result")->check(CLI::IsMember({"text", "json"}));
+void add_format(CLI::App& command, std::string& format, const std::vector<std::string>& known = {"text", "json"}) {
+  command.add_option("--format", format, "How to print the result")->check(CLI::IsMember(known));
 }
 
 void add_answer_choice(CLI::App& command, AnswerChoice& choice) {
@@ -62,7 +63,7 @@ void add_grade(CLI::App& app, Action& action) {
           "Make the same random cases as an earlier grading")
       ->type_name("N");
   command.add_option("--case", arguments.only_case, "Run this case alone, for no marks")->type_name("NAME");
-  add_format(command, arguments.format);
+  add_format(command, arguments.format, {"text", "json", "junit", "gradescope"});
 }
 
 void add_run(CLI::App& app, Action& action) {
@@ -146,6 +147,31 @@ void add_camera_library(CLI::App& app, Action& action) {
   add_backend(command, arguments.backend);
 }
 
+void add_distribution(CLI::App& app, Action& action) {
+  const auto add_only = [](CLI::App& command, std::vector<std::string>& only, const char* help) {
+    command.add_option("--only", only, help)->type_name("EXERCISE,...")->delimiter(',')->allow_extra_args(false);
+  };
+  CLI::App& init = *app.add_subcommand("init", "Make a course folder to work in, or bring yours up to date");
+  init.add_option("folder", bind(init, action, init_command).folder, "The folder")->required();
+
+  CLI::App& handout = *app.add_subcommand("handout", "Make or update the students' repository, with no solutions");
+  HandoutArguments& given = bind(handout, action, handout_command);
+  handout.add_option("folder", given.folder, "A new folder, or an earlier handout")->required();
+  add_only(handout, given.only, "Give out these, and those given out before; otherwise all of course.toml");
+
+  CLI::App& gradescope = *app.add_subcommand("gradescope", "Make an autograder to upload to Gradescope");
+  GradescopeArguments& zipped = bind(gradescope, action, gradescope_command);
+  gradescope.add_option("-o,--output", zipped.zip, "The zip (autograder.zip)")->type_name("FILE");
+  add_only(gradescope, zipped.only, "Grade these; otherwise all of course.toml");
+  gradescope.add_option("--minutes", zipped.minutes, "The assignment's timeout (10)")->check(CLI::Range(1U, 40U));
+
+  CLI::App& autograde = *app.add_subcommand("autograde", "Grade one submission, as that autograder does");
+  AutogradeArguments& graded = bind(autograde, action, autograde_command);
+  autograde.add_option("folder", graded.submission, "One student's files")->required();
+  autograde.add_option("-o,--output", graded.results, "Gradescope's results.json")->type_name("FILE")->required();
+  autograde.add_option("--seconds", graded.seconds, "Stop after this long (540)")->check(CLI::Range(1U, 86'400U));
+}
+
 void add_plain(CLI::App& app, Action& action, const char* name, const char* help, const Action& run) {
   app.add_subcommand(name, help)->callback([&action, run] { action = run; });
 }
@@ -166,9 +192,10 @@ int dispatch(int argc, char** argv) {
   add_clavicle(app, action);
   add_bench(app, action);
   add_camera_library(app, action);
+  add_distribution(app, action);
   add_plain(app, action, "references", "Draw the expected pictures in reference_images/ again", references_command);
   add_plain(app, action, "test", "Test the lab itself; --full adds the slow tests",
-            []() -> int { throw UsageError("The launcher runs the tests: ./lab test"); });
+            []() -> int { throw UsageError("The tests run in a clone of the repository, as: ./lab test"); });
   try {
     app.parse(passes_on ? static_cast<int>(dashes - argv) : argc, argv);
   } catch (const CLI::ParseError& error) {

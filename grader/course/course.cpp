@@ -1,6 +1,8 @@
 #include "grader/course/course.h"
 
 #include <fmt/format.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 #include <cstdlib>
 
@@ -10,6 +12,22 @@
 #include "grader/base/text.h"
 
 namespace lab {
+namespace {
+
+/// The nearest course folder that holds the working directory. A course's headers are compiled and run, so one that
+/// another user left further up, as in /tmp, does not count.
+std::optional<fs::path> enclosing_course() {
+  std::error_code error;
+  const fs::path here = fs::current_path(error);
+  for (fs::path folder = here; folder.has_relative_path(); folder = folder.parent_path()) {
+    struct stat file {};
+    if (stat((folder / "course.toml").c_str(), &file) != 0) continue;
+    if (folder == here || file.st_uid == geteuid() || file.st_uid == 0) return folder;
+  }
+  return std::nullopt;
+}
+
+}  // namespace
 
 const Assignment& Course::find(const std::string& name) const {
   const std::string last = (fs::path(name) / "").parent_path().filename().string();
@@ -54,7 +72,9 @@ fs::path hints_file(const Exercise& exercise) { return installation().exercises 
 
 fs::path course_folder() {
   const char* named = std::getenv("LAB_COURSE");
-  return fs::weakly_canonical(named != nullptr && *named != '\0' ? fs::absolute(named) : installation().course);
+  if (named != nullptr && *named != '\0') return fs::weakly_canonical(fs::absolute(named));
+  const Installation& lab = installation();
+  return fs::weakly_canonical(lab.is_installed ? enclosing_course().value_or(lab.course) : lab.course);
 }
 
 }  // namespace lab

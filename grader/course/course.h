@@ -50,7 +50,8 @@ struct Course {
 std::filesystem::path starter_file(const Exercise& exercise);
 std::filesystem::path hints_file(const Exercise& exercise);
 
-/// The folder that LAB_COURSE names, or else the one that this lab was built from.
+/// The folder that LAB_COURSE names. Failing that, a built lab takes its checkout, and an installed one the course
+/// round the working directory, or else its own read-only copy.
 std::filesystem::path course_folder();
 
 /// Reads `folder`/course.toml. Throws UsageError, with the line, for any mistake in it.

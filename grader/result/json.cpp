@@ -1,6 +1,9 @@
 #include "grader/result/json.h"
 
+#include <cmath>
 #include <nlohmann/json.hpp>
+
+#include "grader/base/text.h"
 
 namespace lab {
 namespace {
@@ -83,6 +86,21 @@ Json line_json(const LineProfile& line) {
   return json;
 }
 
+/// Gradescope shows every digit that it is given.
+double rounded(double marks) { return std::round(marks * 100) / 100; }
+
+Json gradescope_test(const Feedback& feedback) {
+  Json json = {{"name", feedback.name}, {"status", feedback.verdict == Verdict::kPass ? "passed" : "failed"}};
+  if (is_marked(feedback.verdict)) {
+    json.update({{"score", rounded(feedback.score)}, {"max_score", rounded(feedback.max_score)}});
+  } else {
+    json["name"] = feedback.name + " (not marked)";
+  }
+  json["output"] = printable(feedback.text);
+  json["extra_data"] = {{"verdict", name_of(feedback.verdict)}};
+  return json;
+}
+
 /// Source text and file names need not be UTF-8.
 std::string dump(const Json& json) { return json.dump(2, ' ', true, Json::error_handler_t::replace) + "\n"; }
 
@@ -93,6 +111,31 @@ std::string result_json(const Result& result) {
   if (!result.gpu.empty()) json["device"] = result.gpu;
   json["exercises"] = list(result.exercises, exercise_json);
   return dump(json);
+}
+
+std::string gradescope_json(const std::vector<Feedback>& exercises, const std::string& summary) {
+  double score = 0;
+  std::vector<std::string> unmarked;
+  for (const Feedback& feedback : exercises) {
+    if (is_marked(feedback.verdict)) {
+      score += rounded(feedback.score);
+    } else {
+      unmarked.push_back(feedback.name);
+    }
+  }
+  std::string output = summary;
+  if (!unmarked.empty()) {
+    output += "The lab could not mark: " + joined(unmarked, ", ") +
+              ". That is not a zero, but the total lacks those marks. Submit again, or tell your instructor.\n";
+  }
+  // By default Gradescope reads the top-level output as HTML.
+  return dump({{"score", rounded(score)},
+               {"output", printable(output)},
+               {"output_format", "text"},
+               {"test_output_format", "text"},
+               {"test_name_format", "text"},
+               {"extra_data", {{"schema", kSchema}, {"unmarked", unmarked}}},
+               {"tests", list(exercises, gradescope_test)}});
 }
 
 std::string program_json(const std::vector<Finding>& findings, const std::vector<KernelProfile>& launches,

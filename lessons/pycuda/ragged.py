@@ -44,6 +44,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--solution", action="store_true", help="use the solution's kernel instead")
     file = SOLUTION if parser.parse_args().solution else EXERCISE / "student_func.cu"
+    if not file.exists():
+        parser.error(f"this course has no {file.relative_to(COURSE)}")
     print("Using", file.relative_to(COURSE))
 
     rows = [np.arange(1, length + 1, dtype=np.float32) for length in (3, 1, 5, 1000)]

@@ -21,7 +21,7 @@ prepare_launcher() {
 
 lab() { prepare_launcher && "${launcher[@]}" "$@"; }
 
-mkdir -p "$machine"/{usr/bin,apt} "$checkout"/{camera_library,cmake,emulator,grader,tools,problem_sets/01_square}
+mkdir -p "$machine"/{usr/bin,apt} "$checkout"/{camera_library,cmake,emulator,grader,tests,tools,problem_sets/01_square}
 cp "$repository/lab" "$checkout"
 cp -r "$repository/tools/setup" "$checkout/tools"
 touch "$checkout"/{CMakeLists.txt,grader/main.cpp,problem_sets/01_square/{square.h,student_func.cu}}

@@ -20,7 +20,7 @@ choose_build_folder() {
 describe_sources() (
   cd "$root" || exit
   shopt -s nullglob
-  find CMakeLists.txt camera_library capstone/*.h cmake emulator grader tools/setup problem_sets/*.h problem_sets/*/*.h \
+  find CMakeLists.txt camera_library/*.{cpp,h} capstone/*.h cmake emulator grader tools/setup problem_sets/*.h problem_sets/*/*.h \
     -type f ! -name '*.md' ! -name '.*' -printf '%p %s %T@\n' | LC_ALL=C sort | cksum
 )
 

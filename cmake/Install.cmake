@@ -1,0 +1,41 @@
+# `cmake --install` and the packages. grader/base/installation.cpp.in finds the parts by this layout, so it is fixed:
+#   bin/lab   lib/lab/   share/cuda-image-lab/
+if(NOT PROJECT_IS_TOP_LEVEL)
+  return()
+endif()
+
+# A whole class must be able to read it, whatever the modes in the build.
+set(readable OWNER_READ OWNER_WRITE GROUP_READ WORLD_READ)
+set(runnable ${readable} OWNER_EXECUTE GROUP_EXECUTE WORLD_EXECUTE)
+set(CMAKE_INSTALL_DEFAULT_DIRECTORY_PERMISSIONS ${runnable})
+
+# As plain files, which keep the search paths that they were built with. None of those leads into the build.
+install(PROGRAMS "$<TARGET_FILE:lab>" DESTINATION bin)
+install(PROGRAMS "$<TARGET_FILE:cuda_emulator>" DESTINATION lib/lab)
+install(DIRECTORY "${PROJECT_BINARY_DIR}/lib/lab/" DESTINATION lib/lab FILE_PERMISSIONS ${runnable}
+        PATTERN "*.a" PERMISSIONS ${readable})
+
+configure_file(cmake/InstallCourse.cmake.in InstallCourse.cmake @ONLY)
+install(SCRIPT "${PROJECT_BINARY_DIR}/InstallCourse.cmake")
+if(EXISTS "${PROJECT_SOURCE_DIR}/solutions")
+  install(DIRECTORY solutions DESTINATION share/cuda-image-lab COMPONENT solutions EXCLUDE_FROM_ALL)
+endif()
+
+set(CPACK_GENERATOR TGZ)
+find_program(DPKG_SHLIBDEPS dpkg-shlibdeps)
+if(DPKG_SHLIBDEPS)
+  list(APPEND CPACK_GENERATOR DEB)
+endif()
+set(CPACK_PACKAGE_NAME cuda-image-lab)
+set(CPACK_PACKAGE_FILE_NAME "cuda-image-lab-${PROJECT_VERSION}-${CMAKE_SYSTEM_PROCESSOR}")
+set(CPACK_PACKAGE_CONTACT "CUDA Image Lab")
+set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "A course in GPU programming, with its grader")
+set(CPACK_PACKAGE_DESCRIPTION "Start with: lab init DIR\nIt needs CUDA ${CUDAToolkit_VERSION} at ${CUDAToolkit_NVCC_EXECUTABLE}.")
+set(CPACK_VERBATIM_VARIABLES ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION education)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+# The toolkit is not named, because most sites take it from NVIDIA and not from their distribution.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "g++, binutils")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "bubblewrap, libopencv-dev")
+include(CPack)

@@ -1,0 +1,27 @@
+// Brings a folder up to date with a bundle, and loses nothing that a person wrote.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "grader/distribution/bundle.h"
+#include "grader/distribution/record.h"
+
+namespace lab {
+
+/// Paths from the top of the folder.
+struct Changes {
+  std::vector<std::string> added;
+  std::vector<std::string> updated;
+  std::vector<std::string> removed;
+  std::vector<std::string> kept;     ///< Somebody's own, though we have another version or have dropped the file.
+  std::vector<std::string> answers;  ///< Those that are no longer as they were given out.
+};
+
+/// Only a file that is still as `record` has it is replaced or removed, and an answer never is. Saves the new record.
+Changes deliver(const Bundle& bundle, const std::filesystem::path& folder, Record record);
+
+void write_bundled(const std::filesystem::path& file, const BundledFile& contents);
+
+}  // namespace lab

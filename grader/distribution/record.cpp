@@ -1,0 +1,69 @@
+#include "grader/distribution/record.h"
+
+#include <fmt/format.h>
+#include <toml++/toml.h>
+
+#include <algorithm>
+#include <sstream>
+
+#include "grader/base/errors.h"
+#include "grader/base/files.h"
+#include "grader/base/text.h"
+
+namespace lab {
+namespace {
+
+constexpr int64_t kFormat = 1;
+
+[[noreturn]] void reject(const fs::path& file, const toml::source_region& where) {
+  throw UsageError(
+      fmt::format("{}:{}: this record of the folder's files is damaged, so nothing was changed. Restore it.",
+                  shown(file), where.begin.line));
+}
+
+/// A recorded file may be deleted, so its path must not lead out of the folder.
+bool stays_inside(const fs::path& path) {
+  return path.is_relative() && std::find(path.begin(), path.end(), "..") == path.end();
+}
+
+Record record_of(const toml::table& root, const fs::path& file) {
+  const int64_t format = root["format"].value_or(int64_t{0});
+  if (format > kFormat) throw UsageError(shown(file) + " is from a newer version of the lab, so nothing was changed.");
+  const toml::array* chosen = root["chosen"].as_array();
+  const toml::table* files = root["files"].as_table();
+  if (format != kFormat || chosen == nullptr || files == nullptr) reject(file, root.source());
+
+  Record record{root["command"].value_or(std::string())};
+  for (const toml::node& name : *chosen) record.chosen.insert(name.value_or(std::string()));
+  for (const auto& [path, hash] : *files) {
+    if (!stays_inside(path.str())) reject(file, hash.source());
+    record.hashes[std::string(path.str())] = hash.value_or(std::string());
+  }
+  return record;
+}
+
+}  // namespace
+
+std::optional<Record> load_record(const fs::path& folder) {
+  const fs::path file = folder / kRecordFile;
+  std::error_code unreadable;
+  if (!fs::exists(file, unreadable)) return std::nullopt;
+  try {
+    return record_of(toml::parse(decode_text(read_file(file, 16 * kMegabyte))), file);
+  } catch (const toml::parse_error& error) {
+    reject(file, error.source());
+  }
+}
+
+void save_record(const fs::path& folder, const Record& record) {
+  toml::array chosen;
+  for (const std::string& name : record.chosen) chosen.push_back(name);
+  toml::table files;
+  for (const auto& [path, hash] : record.hashes) files.insert(path, hash);
+  std::ostringstream text;
+  text << "# What `lab " << record.command << "` wrote here. It needs this to tell its own files from yours.\n"
+       << toml::table{{"format", kFormat}, {"command", record.command}, {"chosen", chosen}, {"files", files}} << "\n";
+  write_file(folder / kRecordFile, text.str());
+}
+
+}  // namespace lab

@@ -1,0 +1,153 @@
+# shellcheck shell=bash
+# shellcheck disable=SC2154 # `scratch` and `repository` come from tests/shell/run.sh, the capitals from CMake.
+# `lab handout`. tests/standalone builds one from nothing.
+
+# shellcheck source=tests/distribution/support.sh
+source "$repository/tests/distribution/support.sh"
+
+square=problem_sets/01_square/student_func.cu
+cube=problem_sets/02_cube/student_func.cu
+
+git() { command git -c user.name=tester -c user.email=tester@example.org -c pull.rebase=false "$@"; }
+publish() { git -C handout add -A && git -C handout commit -qm "$1"; }
+
+test_holds_the_chosen_exercises_and_nothing_secret() {
+  make_checkout square window camera fft fft2d
+  printf '# The exam is on scan.\n[limits]\ncase_seconds = 9\n' >>checkout/course.toml
+  sed -i '0,/^efficiency = 4/s//efficiency = 0.1\npartial_credit = { even = 2 }/' checkout/course.toml
+  cp "$(solution 01_square)" "checkout/$square"
+  cp "$(solution 01_square)" checkout/problem_sets/01_square/mine.h
+  cp "$(solution 01_square)" checkout/grader/exercises/01_square/peer.cu
+  ln -s "$(solution 01_square)" checkout/lessons/01_square/linked.cu
+  expect_status 0 "$LAB" handout handout --only square,9,19_fft2d
+  expect_in stdout "3 exercises: square, camera, fft2d"
+
+  expect_no_secrets handout
+  expect_living_links handout
+  cmp "handout/$square" checkout/grader/exercises/01_square/starter.cu || fail "the answer is not the starter"
+  expect_file handout/grader/exercises/09_camera/hints.md
+  expect_file handout/reference_images/19_fft2d/expected.png
+  expect_file handout/camera_library/trt.cpp
+  expect_file handout/grader/exercises/18_fft/transform.cpp # fft2d's reference is made of it.
+  expect_absent handout/{lessons/18_fft,grader/exercises/{02_cube,18_fft/{hints.md,starter.cu}},capstone/lungs.cu}
+  expect_in handout/README.md "git pull"
+  expect_not_in handout/README.md solution
+  expect_not_in handout/course.toml exam
+  for line in "case_seconds = 9" "efficiency = 0.1" "partial_credit = { even = 2 }"; do
+    grep -qxF "$line" handout/course.toml || fail "course.toml lacks '$line'"
+  done
+
+  expect_status 2 handout/lab test
+  expect_in stderr "a handout has none"
+  LAB_COURSE=handout expect_status 2 "$LAB" grade square --solution
+  expect_in stderr "no solution"
+}
+
+test_the_whole_course_leaks_nothing_and_includes_what_it_needs() {
+  make_checkout
+  cp "$repository/course.toml" checkout
+  expect_status 0 "$LAB" handout handout
+  expect_no_secrets handout
+  expect_living_links handout
+  diff -r {checkout,handout}/slurm || fail "slurm/ differs"
+  # All that the grader is made of is there, but for the benchmark's peers that have kernels or include one.
+  expect_equal "$(diff -rq {checkout,handout}/grader | grep -vE ': (\.clang-tidy|[a-z]+\.cu|textbook\.h)$')" ""
+  expect_equal "$(grep -rlE '__global__ void' handout/{grader,emulator} | grep -vE '/(starter\.cu|hints\.md)$')" ""
+}
+
+test_a_pull_brings_exercises_and_fixes_and_touches_no_answer() {
+  need git
+  make_checkout square cube greyscale
+  echo old >checkout/lessons/01_square/dropped.txt
+  git init -q handout
+  expect_status 0 "$LAB" handout handout --only square,cube
+  publish "Week 1"
+  git clone -q handout student
+  cp "$(solution 01_square)" "student/$square"
+  git -C student commit -qam "My square"
+  echo "// Not committed yet." >>"student/$cube"
+  cat "student/$square" "student/$cube" >answers
+
+  echo "int mended;" | tee -a checkout/grader/exercises/0[12]_*/starter.cu >/dev/null
+  echo "A clearer sentence." >>checkout/lessons/01_square/README.md
+  rm checkout/lessons/01_square/dropped.txt
+  expect_status 0 "$LAB" handout handout --only greyscale
+  expect_in stdout "3 exercises"
+  publish "Week 2"
+  expect_status 0 git -C student pull --no-edit
+
+  cat "student/$square" "student/$cube" | cmp - answers || fail "an answer was changed"
+  expect_file student/problem_sets/04_greyscale/student_func.cu
+  expect_in student/lessons/01_square/README.md "A clearer sentence."
+  expect_in student/grader/exercises/02_cube/starter.cu "int mended;"
+  expect_absent student/lessons/01_square/dropped.txt
+
+  expect_status 0 "$LAB" handout handout
+  expect_in stdout "0 files added, 0 updated, 0 removed"
+  expect_equal "$(git -C handout status --porcelain)" ""
+}
+
+test_an_earlier_starter_is_still_not_started() {
+  make_checkout cube
+  echo "int mistaken;" >>checkout/grader/exercises/02_cube/starter.cu
+  expect_status 0 "$LAB" handout handout
+  cp "$repository/grader/exercises/02_cube/starter.cu" checkout/grader/exercises/02_cube
+  expect_status 0 "$LAB" handout handout
+  expect_in "handout/$cube" "int mistaken;"
+  LAB_COURSE=handout expect_status 1 "$LAB" grade cube
+  expect_in stdout TODO
+  expect_in stdout "There is a newer starter"
+
+  # Writing the mended starter in its place would reach the students' answers.
+  rm "handout/$cube"
+  expect_status 0 "$LAB" handout handout
+  expect_in stdout "$cube"
+  expect_absent "handout/$cube"
+}
+
+test_keeps_the_instructors_edits_and_a_withdrawn_answer() {
+  make_checkout square cube
+  expect_status 0 "$LAB" handout handout
+  echo "Office hours" | tee -a handout/{README.md,lessons/02_cube/README.md,syllabus.md} "handout/$square" >/dev/null
+  settings square greyscale >checkout/course.toml
+  expect_status 0 "$LAB" handout handout
+  expect_in stdout "2 exercises: square, greyscale"
+  for file in README.md lessons/02_cube/README.md "$square"; do
+    grep -qxF "  $file" stdout || fail "$file was not listed"
+    expect_in "handout/$file" "Office hours"
+  done
+  expect_file handout/syllabus.md
+  expect_file "handout/$cube"
+  expect_absent handout/grader/exercises/02_cube/{hints.md,exercise.cpp} handout/reference_images/02_cube
+
+  rm handout/README.md
+  expect_status 0 "$LAB" handout handout
+  expect_in handout/README.md 04_greyscale
+}
+
+# expect_refusal MESSAGE ARGUMENT...
+expect_refusal() {
+  expect_status 2 "$LAB" handout "${@:2}"
+  expect_in stderr "$1"
+}
+
+test_refuses_what_is_not_a_handout() {
+  make_checkout square
+  mkdir notes && echo mine | tee notes/README.md file >/dev/null
+  expect_refusal "neither empty nor a handout" notes
+  expect_refusal "neither empty nor a handout" checkout
+  expect_refusal "a part of the course itself" checkout/lessons/handout
+  expect_refusal "Cannot write into" file
+  expect_refusal "no exercise named" new --only cube
+  expect_equal "$(ls -A notes)" README.md
+
+  expect_status 0 "$LAB" handout handout
+  echo '"../file" = "0"' >>handout/.lab-files.toml
+  expect_refusal "damaged" handout
+  echo "format = 2" >handout/.lab-files.toml
+  expect_refusal "newer version" handout
+
+  cp "$(solution 02_cube)" checkout/lessons/01_square/tried.cu
+  expect_refusal "tried.cu is a copy of solutions/02_cube/student_func.cu" new
+  expect_absent new
+}
