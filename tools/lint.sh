@@ -15,7 +15,7 @@ while IFS= read -rd '' file; do
     *.cpp) cpp+=("$file") ;;
     *.cu) cuda+=("$file") ;;
     *.h | *.cuh) headers+=("$file") ;;
-    *.sh | *.sbatch | lab | .ci/run) shell+=("$file") ;;
+    *.sh | *.sbatch | lab | .ci/run | */run_autograder) shell+=("$file") ;;
     tests/*.py) python+=("$file") ;;
     *.py) python+=("$file") python_source+=("$file") ;;
   esac

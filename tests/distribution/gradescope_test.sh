@@ -17,6 +17,7 @@ make_autograder() {
   echo 10 >autograder/source/minutes.txt
   expect_status 0 "$CMAKE" --install "$BUILD" --prefix autograder/lab
   settings "$@" >autograder/lab/share/cuda-image-lab/course.toml
+  touch autograder/lab/environment.sh
   unset TMPDIR
 }
 

@@ -21,6 +21,7 @@ bash "$source/course/lab" list
 # shellcheck source=/dev/null
 source "$LAB_BUILD_DIR/environment.sh"
 cmake --install "$LAB_BUILD_DIR" --prefix "$autograder/lab"
+cp "$LAB_BUILD_DIR/environment.sh" "$autograder/lab"
 rm -rf "$LAB_CACHE_DIR/mamba" # The downloaded packages would only swell the image.
 
 # If no answer can be graded here, the instructor should learn it now, and not from students. The first starter gets a
