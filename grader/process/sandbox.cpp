@@ -14,18 +14,18 @@ namespace {
 
 using Words = std::vector<std::string>;
 
-void bind(Words& words, const char* how, const std::vector<fs::path>& paths) {
+void add_mounts(Words& words, const char* how, const std::vector<fs::path>& paths) {
   for (const fs::path& path : paths) words.insert(words.end(), {how, path.string(), path.string()});
 }
 
-void bind_gpu(Words& words) {
+void add_gpu(Words& words) {
   std::vector<fs::path> devices;
   for (const fs::directory_entry& entry : fs::directory_iterator("/dev")) {
     const std::string name = entry.path().filename().string();
     if (name.starts_with("nvidia") || name == "dxg") devices.push_back(entry.path());  // dxg is WSL2's.
   }
-  bind(words, "--dev-bind", devices);
-  bind(words, "--ro-bind-try", {"/sys/bus", "/sys/devices", "/sys/module"});
+  add_mounts(words, "--dev-bind", devices);
+  add_mounts(words, "--ro-bind-try", {"/sys/bus", "/sys/devices", "/sys/module"});
 }
 
 std::string advice_for(std::string_view complaint) {
@@ -58,10 +58,10 @@ Command wrap_in_sandbox(const Command& command, const Sandbox& sandbox) {
                  "/dev",
                  "--tmpfs",
                  "/tmp"};
-  bind(words, "--ro-bind", toolchain);
-  bind(words, "--ro-bind", sandbox.readable);
-  bind(words, "--bind", sandbox.writable);
-  if (sandbox.has_gpu) bind_gpu(words);
+  add_mounts(words, "--ro-bind", toolchain);
+  add_mounts(words, "--ro-bind", sandbox.readable);
+  add_mounts(words, "--bind", sandbox.writable);
+  if (sandbox.has_gpu) add_gpu(words);
   const ProcessLimits& limits = command.limits;
   words.insert(words.end(), {"--remount-ro", "/dev", "--remount-ro", "/", "--chdir",
                              command.folder.empty() ? "/tmp" : command.folder.string(),

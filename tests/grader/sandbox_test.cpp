@@ -174,6 +174,15 @@ TEST_F(SandboxedGrading, AnAnswerHasTheCoursesHeadersAndAFolderForItsOwnFiles) {
   EXPECT_EQ(result.verdict, Verdict::kPass);
 }
 
+TEST_F(SandboxedGrading, TheGpuWorksInsideAndOnlyWhenAskedFor) {
+  const std::optional<Gpu> gpu = find_gpu().gpu;
+  if (!gpu) GTEST_SKIP() << "This needs a GPU.";
+  const Answer answer{lab.course(), lab.course().find("square"), {"answer.cu", lab.solution("square")}};
+  EXPECT_EQ(grade(answer, make_cases(lab.course(), answer.exercise(), 1), {.gpu = gpu, .sandboxed = true}).verdict,
+            Verdict::kPass);
+  EXPECT_FALSE(says(confined("ls /dev").output, "nvidia"));
+}
+
 TEST_F(SandboxedGrading, ACrashKeepsItsLine) {
   const ExerciseResult result = grade_with("", "*(volatile int*)8 = 1;");
   ASSERT_EQ(result.verdict, Verdict::kCrash);
