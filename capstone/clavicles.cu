@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "capstone/device_array.h"
+#include "capstone/sample.h"
 #include "capstone/shoulder.h"
 #include "capstone/stages.h"
 #include "problem_sets/20_clavicle_edges/clavicle_edges.h"
@@ -59,20 +60,6 @@ constexpr float kLeastFit = 0.4f;
 __device__ float2 in_picture(const Chest& chest, int side, float col, float row) {
   const float out = (kInner + col * kPixel) * chest.half_width;
   return {chest.midline + (side == 0 ? -out : out), chest.apex + (kTop + row * kPixel) * chest.half_width};
-}
-
-__device__ float blend(float a, float b, float share) { return a + share * (b - a); }
-
-/// Bilinear, with the picture's rim repeated outside it.
-__device__ float sample(const Plane& plane, float2 at) {
-  const float x = fminf(fmaxf(at.x, 0), plane.cols - 1);
-  const float y = fminf(fmaxf(at.y, 0), plane.rows - 1);
-  const int left = static_cast<int>(x);
-  const int top = static_cast<int>(y);
-  const int right = min(left + 1, plane.cols - 1);
-  const float* above = plane.d_pixels + top * plane.cols;
-  const float* below = plane.d_pixels + min(top + 1, plane.rows - 1) * plane.cols;
-  return blend(blend(above[left], above[right], x - left), blend(below[left], below[right], x - left), y - top);
 }
 
 __device__ float warp_sum(float value) {

@@ -1,6 +1,7 @@
 // From the working results to pictures of the radiograph's own size. Only the smooth shadow is enlarged, so every
 // detail of the radiograph stays.
 #include "capstone/device_array.h"
+#include "capstone/sample.h"
 #include "capstone/scale.h"
 
 namespace capstone {
@@ -9,18 +10,6 @@ namespace {
 /// Where a pixel of the crop lies in the working picture, along one axis.
 __device__ float to_working(int position, int start, int length, int working_length) {
   return (position - start + 0.5F) * working_length / length - 0.5F;
-}
-
-template <typename T>
-__device__ float bilinear(const T* pixels, int rows, float x, float y) {
-  x = fminf(fmaxf(x, 0), kWorkingCols - 1);
-  y = fminf(fmaxf(y, 0), rows - 1);
-  const int col = min(static_cast<int>(x), kWorkingCols - 2);
-  const int row = min(static_cast<int>(y), rows - 2);
-  const T* corner = pixels + row * kWorkingCols + col;
-  const float upper = corner[0] + (x - col) * (corner[1] - corner[0]);
-  const float lower = corner[kWorkingCols] + (x - col) * (corner[kWorkingCols + 1] - corner[kWorkingCols]);
-  return upper + (y - row) * (lower - upper);
 }
 
 /// For each side and each column of the radiograph, the working rows between which the bone lies.
@@ -51,7 +40,7 @@ __global__ void subtract_and_mask(Radiograph radiograph, Crop crop, const float2
   const bool is_inside = x > -0.5F && x < kWorkingCols - 0.5F && y > -0.5F && y < rows - 0.5F;
   const size_t pixel = static_cast<size_t>(row) * radiograph.cols + col;
 
-  const float shadow = is_inside ? bilinear(results.shadow.d_pixels, rows, x, y) * (range->y - range->x) : 0;
+  const float shadow = is_inside ? sample(results.shadow, {x, y}) * (range->y - range->x) : 0;
 #pragma unroll 1
   for (size_t i = pixel * radiograph.channels; i < (pixel + 1) * radiograph.channels; ++i) {
     pictures.removed[i] = min(max(__float2int_rn(radiograph.values[i] - shadow), 0), radiograph.white);
@@ -59,7 +48,7 @@ __global__ void subtract_and_mask(Radiograph radiograph, Crop crop, const float2
   const float2 left = spans[col];
   const float2 right = spans[radiograph.cols + col];
   pictures.clavicles[pixel] = is_inside && ((y >= left.x && y <= left.y) || (y >= right.x && y <= right.y)) ? 255 : 0;
-  pictures.lungs[pixel] = is_inside && bilinear(results.d_lungs, rows, x, y) > 127 ? 255 : 0;
+  pictures.lungs[pixel] = is_inside && sample(results.d_lungs, rows, kWorkingCols, {x, y}) > 127 ? 255 : 0;
 }
 
 /// Whether a pixel of the mask is within `width` of its outside.

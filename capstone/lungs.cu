@@ -5,6 +5,7 @@
 
 #include "capstone/device_array.h"
 #include "capstone/lung_shape.h"
+#include "capstone/sample.h"
 #include "capstone/stages.h"
 #include "problem_sets/24_lungs/lungs.h"
 
@@ -224,11 +225,7 @@ struct Box {
 __global__ void outline(Plane share, unsigned char* lungs, Box* box) {
   const int row = blockIdx.x;
   const int col = threadIdx.x;
-  const float y = fminf(fmaxf((row + 0.5f) / kShrink - 0.5f, 0), share.rows - 1.001f);
-  const float x = fminf(fmaxf((col + 0.5f) / kShrink - 0.5f, 0), share.cols - 1.001f);
-  const float* corner = share.d_pixels + static_cast<int>(y) * kCols + static_cast<int>(x);
-  const auto along = [&](const float* from) { return from[0] + (from[1] - from[0]) * (x - floorf(x)); };
-  const float value = along(corner) + (along(corner + kCols) - along(corner)) * (y - floorf(y));
+  const float value = sample(share, {(col + 0.5f) / kShrink - 0.5f, (row + 0.5f) / kShrink - 0.5f});
   lungs[row * kWorkingCols + col] = value > 0.5f ? 255 : 0;
   if (value <= 0.5f) return;
   atomicMin(&box->left, col);
