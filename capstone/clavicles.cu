@@ -2,11 +2,13 @@
 // the two sides' snakes that lie best on edges and best mirror each other are the bones.
 #include <algorithm>
 #include <cmath>
+#include <iterator>
 
 #include "capstone/device_array.h"
 #include "capstone/sample.h"
 #include "capstone/shoulder.h"
 #include "capstone/stages.h"
+#include "capstone/warp.h"
 #include "problem_sets/20_clavicle_edges/clavicle_edges.h"
 #include "problem_sets/21_radon/radon.h"
 #include "problem_sets/22_snake/snake.h"
@@ -18,7 +20,6 @@ using namespace shoulder;
 
 constexpr int kPatchPixels = kRows * kCols;
 constexpr int kSnakeFloats = 2 * kPoints;
-constexpr int kWarp = 32;
 static_assert(kPoints == kWarp, "describe_snakes gives each point a lane");
 
 /// How many rows thicker a clavicle is at both ends of the patch than its taper alone would make it.
@@ -60,11 +61,6 @@ constexpr float kLeastFit = 0.4f;
 __device__ float2 in_picture(const Chest& chest, int side, float col, float row) {
   const float out = (kInner + col * kPixel) * chest.half_width;
   return {chest.midline + (side == 0 ? -out : out), chest.apex + (kTop + row * kPixel) * chest.half_width};
-}
-
-__device__ float warp_sum(float value) {
-  for (int half = kWarp / 2; half > 0; half /= 2) value += __shfl_xor_sync(~0u, value, half);
-  return value;
 }
 
 // In the kernels on patches, threadIdx.x is the column, blockIdx.x the row and blockIdx.y the side.
@@ -190,16 +186,16 @@ float asymmetry(const Pose& left, const Pose& right) {
          deviation(left.thickness, right.thickness, kAsymmetry.thickness);
 }
 
-float merit(const Traits& left, const Traits& right) {
-  return merit(left) + merit(right) - kAsymmetryCost * asymmetry(left.pose, right.pose);
-}
-
 int2 best_pair(const Traits (&traits)[kSides][kCandidates]) {
+  float merits[kSides][kCandidates];
+  for (int side = 0; side < kSides; ++side) std::transform(traits[side], std::end(traits[side]), merits[side], merit);
   int2 best{0, 0};
   float most = -INFINITY;
   for (int left = 0; left < kCandidates; ++left) {
     for (int right = 0; right < kCandidates; ++right) {
-      const float pair = merit(traits[0][left], traits[1][right]);
+      const float both = merits[0][left] + merits[1][right];
+      if (both <= most) continue;  // Asymmetry can only cost, and its logarithms are slow.
+      const float pair = both - kAsymmetryCost * asymmetry(traits[0][left].pose, traits[1][right].pose);
       if (pair > most) {
         most = pair;
         best = {left, right};

@@ -7,6 +7,7 @@
 #include "capstone/lung_shape.h"
 #include "capstone/sample.h"
 #include "capstone/stages.h"
+#include "capstone/warp.h"
 #include "problem_sets/24_lungs/lungs.h"
 
 namespace capstone {
@@ -61,14 +62,18 @@ __global__ void measure_depth(const unsigned char* small, int rows, float* depth
   if (threadIdx.x == 0) *depth = static_cast<float>(total) / (kWidth * blockDim.x);
 }
 
-/// counts[row][col] is the number of marked pixels before col, so that any run is counted by one subtraction.
+/// counts[row][col] is the number of marked pixels before col, so that any run is counted by one subtraction. A warp
+/// for each row.
 __global__ void count_along_rows(const unsigned char* mask, int* counts) {
-  const int row = threadIdx.x;
+  int* line = counts + blockIdx.x * (kCols + 1);
+  const unsigned int lanes_before = (1U << threadIdx.x) - 1;
   int count = 0;
-  for (int col = 0; col <= kCols; ++col) {
-    counts[row * (kCols + 1) + col] = count;
-    if (col < kCols && mask[row * kCols + col] != 0) ++count;
+  for (int col = threadIdx.x; col < kCols; col += kWarp) {
+    const unsigned int marks = __ballot_sync(~0u, mask[blockIdx.x * kCols + col] != 0);
+    line[col] = count + __popc(marks & lanes_before);
+    count += __popc(marks);
   }
+  if (threadIdx.x == 0) line[kCols] = count;
 }
 
 /// Every mix of kSteps values for each of a shape's four numbers.
@@ -86,13 +91,13 @@ struct Search {
   }
 };
 
-/// A shape gains for each marked pixel in it and loses for each other. `best` is score * kShapes + index.
+/// A shape gains for each marked pixel in it and loses for each other. `best` is score * kShapes + index. A warp
+/// for each shape.
 __global__ void score_shapes(const int* counts, int rows, Search search, int* best) {
-  const int index = blockIdx.x * blockDim.x + threadIdx.x;
-  if (index >= Search::kShapes) return;
+  const int index = blockIdx.x;
   const LungShape shape = search.shape(index);
   int score = 0;
-  for (int row = 0; row < rows; ++row) {
+  for (int row = threadIdx.x; row < rows; row += kWarp) {
     const int* line = counts + row * (kCols + 1);
     const LungRuns runs = runs_in_row(shape, row);
     for (const Run& run : runs.side) {
@@ -100,17 +105,18 @@ __global__ void score_shapes(const int* counts, int rows, Search search, int* be
       score += 2 * marked - (run.end - run.first);
     }
   }
-  atomicMax(best, max(score, 0) * Search::kShapes + index);
+  score = warp_sum(score);
+  if (threadIdx.x == 0) atomicMax(best, max(score, 0) * Search::kShapes + index);
 }
 
 LungShape fit_shape(const unsigned char* d_mask, int rows) {
   const DeviceArray<int> counts(rows * (kCols + 1));
-  count_along_rows<<<1, rows>>>(d_mask, counts.get());
+  count_along_rows<<<rows, kWarp>>>(d_mask, counts.get());
   const DeviceArray<int> best(1);
   Search search{{kCols / 2.0f, rows / 6.0f, 46, 85}, {6, rows / 15.0f, 6.5f, 17}};
   for (int round = 0; round < 3; ++round) {
     best.clear();
-    score_shapes<<<(Search::kShapes + kCols - 1) / kCols, kCols>>>(counts.get(), rows, search, best.get());
+    score_shapes<<<Search::kShapes, kWarp>>>(counts.get(), rows, search, best.get());
     int winner = 0;
     best.copy_to(&winner);
     // The next round spans one of this round's steps each way.

@@ -36,7 +36,8 @@ __global__ void cut_slices(const float2* bone, Pass pass, int rows, int first, S
   const float x = first + threadIdx.x;
   const float within = fminf(fmaxf(x, upper[0].x), upper[kBorderPoints - 1].x);
   int i = 0;
-  while (i + 2 < kBorderPoints && upper[i + 1].x < within) ++i;
+  // Counting the points before this column is quicker than stopping at the last: no load waits for another.
+  for (int point = 1; point + 1 < kBorderPoints; ++point) i += upper[point].x < within ? 1 : 0;
   const float along = (within - upper[i].x) / (upper[i + 1].x - upper[i].x);
   float top = upper[i].y + along * (upper[i + 1].y - upper[i].y);
   float bottom = lower[i].y + along * (lower[i + 1].y - lower[i].y);

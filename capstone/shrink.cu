@@ -1,13 +1,14 @@
 // From a radiograph of any size and contrast to the working picture.
 #include "capstone/device_array.h"
 #include "capstone/scale.h"
+#include "capstone/warp.h"
 
 namespace capstone {
 namespace {
 
-constexpr int kLevels = 65536;
-constexpr int kRangeThreads = 256;
-constexpr int kLevelsEach = kLevels / kRangeThreads;
+/// The histogram is searched in two steps: for a group of levels, and then within it.
+constexpr int kGroup = 256;
+constexpr int kLevels = kGroup * kGroup;
 /// This share of the pixels may lie outside the range at each end: lettering, metal, dead pixels.
 constexpr float kOutliers = 0.01F;
 
@@ -53,27 +54,38 @@ __global__ void average_areas(Radiograph radiograph, Crop crop, int rows, float*
   atomicAdd(&histogram[min(__float2int_rn(mean), kLevels - 1)], 1);
 }
 
-/// The level of the pixel that has `rank` darker ones before it.
-__device__ int level_of_rank(const int* histogram, const int* totals, int rank) {
-  int group = 0;
-  while (rank >= totals[group]) rank -= totals[group++];
-  int level = group * kLevelsEach;
-  while (rank >= histogram[level]) rank -= histogram[level++];
-  return level;
+/// A warp for each group.
+__global__ void sum_groups(const int* histogram, int* totals) {
+  int total = 0;
+  for (int i = threadIdx.x; i < kGroup; i += kWarp) total += histogram[blockIdx.x * kGroup + i];
+  total = warp_sum(total);
+  if (threadIdx.x == 0) totals[blockIdx.x] = total;
 }
 
-/// One block.
-__global__ void find_range(const int* histogram, int pixels, float2* range) {
-  __shared__ int totals[kRangeThreads];
-  int total = 0;
-  for (int i = 0; i < kLevelsEach; ++i) total += histogram[threadIdx.x * kLevelsEach + i];
-  totals[threadIdx.x] = total;
-  __syncthreads();  // Thread 0 reads every total.
-  if (threadIdx.x != 0) return;
+/// Which of kGroup counts holds the pixel that has `rank` others before it. `rank` becomes its rank within that one.
+/// Each lane of a warp adds up a stretch of the counts, so that the search can skip whole stretches.
+__device__ int place_of_rank(const int* counts, int& rank) {
+  constexpr int kStretch = kGroup / kWarp;
+  int own = 0;
+  for (int i = 0; i < kStretch; ++i) own += counts[threadIdx.x * kStretch + i];
+  int lane = 0;
+  while (rank >= __shfl_sync(~0u, own, lane)) rank -= __shfl_sync(~0u, own, lane++);
+  int place = lane * kStretch;
+  while (rank >= counts[place]) rank -= counts[place++];
+  return place;
+}
+
+__device__ int level_of_rank(const int* histogram, const int* totals, int rank) {
+  const int first = place_of_rank(totals, rank) * kGroup;
+  return first + place_of_rank(histogram + first, rank);
+}
+
+/// One warp.
+__global__ void find_range(const int* histogram, const int* totals, int pixels, float2* range) {
   const int outliers = static_cast<int>(kOutliers * pixels);
   const int black = level_of_rank(histogram, totals, outliers);
   const int white = level_of_rank(histogram, totals, pixels - 1 - outliers);
-  *range = make_float2(black, max(white, black + 1));
+  if (threadIdx.x == 0) *range = make_float2(black, max(white, black + 1));
 }
 
 __global__ void stretch(float* working, int rows, const float2* range) {
@@ -102,10 +114,12 @@ Crop find_crop(const Radiograph& radiograph) {
 
 void shrink(const Radiograph& radiograph, const Crop& crop, int rows, float* d_working, float2* d_range) {
   const DeviceArray<int> d_histogram(kLevels);
+  const DeviceArray<int> d_totals(kGroup);
   d_histogram.clear();
   const dim3 grid = pixel_grid(rows, kWorkingCols);
   average_areas<<<grid, pixel_block()>>>(radiograph, crop, rows, d_working, d_histogram.get());
-  find_range<<<1, kRangeThreads>>>(d_histogram.get(), rows * kWorkingCols, d_range);
+  sum_groups<<<kGroup, kWarp>>>(d_histogram.get(), d_totals.get());
+  find_range<<<1, kWarp>>>(d_histogram.get(), d_totals.get(), rows * kWorkingCols, d_range);
   stretch<<<grid, pixel_block()>>>(d_working, rows, d_range);
 }
 
