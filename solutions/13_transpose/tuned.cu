@@ -5,17 +5,18 @@
 //
 // The ideas, on top of the solution's padded tile:
 //   1. A thread asks for all of its eight elements before it waits for the first.
-//   2. A bigger tile, so that memory is visited in runs of 256 bytes or more.
-//   3. Consecutive blocks go down the input, and so along the output. One side has to be scattered, and scattered loads
-//      cost less than scattered stores.
+//   2. A bigger tile, so that loads come in runs of 256 bytes and stores in runs of 512. Where rows do not start on a
+//      sector, the two ends of a run are shared with other blocks, and longer runs have fewer ends.
+//   3. Consecutive blocks go down the input, and so along the output. Either the loads or the stores of the blocks that
+//      run together must lie far apart, and for loads that costs less.
 #include "transpose.h"
 #include "utils.h"
 
 namespace {
 
-constexpr unsigned int kHeight = 64;  // Of a tile, as it lies in the input.
+constexpr unsigned int kHeight = 128;  // Of a tile, as it lies in the input.
 constexpr unsigned int kWidth = 64;
-constexpr unsigned int kThreads = 512;
+constexpr unsigned int kThreads = 1024;
 constexpr unsigned int kPerThread = kHeight * kWidth / kThreads;
 
 __global__ void __launch_bounds__(kThreads)

@@ -4,11 +4,12 @@
 #include "stages.h"
 #include "utils.h"
 
-constexpr int kMaxLength = 4096;
+constexpr int kMaxLength = 4096;  // Four columns of any more would not fit one block.
 
 // A picture is stored in tiles, each one sector wide and as high as this says. Tiles one row high are the usual order.
-enum class Layout : unsigned int { kPlain = 1, kTiled = 4 };
+enum class Layout : int { kPlain = 1, kTiled = 4 };
 
+// `in` and `out` may be one buffer in one layout: a line is read whole before any of it is written.
 struct Pass {
   const float2* in;
   Layout in_layout;
@@ -22,17 +23,17 @@ struct Pass {
 
 // Where a thread's samples lie in global memory. They are evenly spaced in either layout.
 struct Places {
-  unsigned int first;
-  unsigned int stride;
-  __device__ unsigned int operator[](int k) const { return first + k * stride; }
+  int first;
+  int stride;
+  __device__ int operator[](int k) const { return first + k * stride; }
 };
 
 template <typename T>
-__device__ inline Places places_in(Layout layout, unsigned int cols, unsigned int line) {
-  const auto index = [&](unsigned int row, unsigned int col) {
-    const auto height = static_cast<unsigned int>(layout);
-    const unsigned int down = row & (height - 1);  // Within the tile.
-    const unsigned int across = col % kSamplesPerSector;
+__device__ inline Places places_in(Layout layout, int cols, int line) {
+  const auto index = [&](unsigned int row, unsigned int col) -> int {
+    const auto height = static_cast<int>(layout);
+    const int down = row & (height - 1);  // Within the tile.
+    const int across = col % kSamplesPerSector;
     return (row - down) * cols + (col - across) * height + down * kSamplesPerSector + across;
   };
   return T::kAcross ? Places{index(line, T::member()), index(0, T::kMembers)}
@@ -41,11 +42,9 @@ __device__ inline Places places_in(Layout layout, unsigned int cols, unsigned in
 
 // The inverse transform is the forward one of the conjugates, conjugated and divided by the length. So one body serves
 // both directions. A filter goes forward, applies the gain and comes back, all without leaving the registers.
-//
-// The launch bounds hold a thread to 64 registers, so that 1024 of them fit a multiprocessor.
 template <typename T, bool kFilter>
-__global__ void __launch_bounds__(T::kThreads, 1024 / T::kThreads) transform_lines(Pass pass) {
-  const unsigned int line = blockIdx.x * T::kLines + T::line();
+__global__ void __launch_bounds__(T::kThreads, T::kResidentBlocks) transform_lines(Pass pass) {
+  const int line = blockIdx.x * T::kLines + T::line();
   // A team past the last line transforms zeros. It may not leave, because the others would miss it at their barriers.
   const bool exists = line < (T::kAcross ? pass.rows : pass.cols);
 

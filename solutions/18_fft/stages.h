@@ -11,9 +11,8 @@
 
 enum class Along { kRows, kColumns };
 
-// Global memory is read and written in sectors of 32 bytes.
-constexpr int kSamplesPerSector = 4;
-constexpr int kBanks = 32;
+constexpr int kSamplesPerSector = 4;  // Global memory is read and written in sectors of 32 bytes.
+constexpr int kBanks = 32;            // Of shared memory.
 
 // How a block shares out its lines, and a thread's place in that.
 template <int kLineLength, Along kAlong>
@@ -30,6 +29,9 @@ struct Team {
   static constexpr int kLines = std::max(256 / kMembers, kAcross ? 1 : kSamplesPerSector);
   static constexpr int kThreads = kLines * kMembers;
   static constexpr int kSharedBytes = kLines * kLength * sizeof(float);
+
+  // The compiler must leave registers for this many blocks on a multiprocessor: 768 threads, or the next size up.
+  static constexpr int kResidentBlocks = (768 + kThreads - 1) / kThreads;
 
   // Consecutive threads go along a row of the picture, whichever way the lines run.
   __device__ static unsigned int member() { return kAcross ? threadIdx.x % kMembers : threadIdx.x / kLines; }

@@ -7,8 +7,8 @@
 //   1. No transposes. A block transforms four neighbouring columns where they are, and so uses all of each sector.
 //   2. The pass down the columns reads from tiles of 4 x 4 samples, which the pass before leaves in the scratch buffer.
 //      A tile is one cache line, so the block's loads need a quarter of the lines, and share none with another block.
-//   3. The filter's last forward pass, its gain and its first inverse pass are one kernel. That one goes along the rows,
-//      as the gain does.
+//   3. The filter's two passes down the columns, and the gain between them, are one kernel. The spectrum never leaves
+//      the registers.
 #include "../18_fft/pass.h"
 #include "fft2d.h"
 
@@ -28,7 +28,7 @@ void your_fft2d(const float2* d_in, float2* d_out, float2* d_scratch, int numRow
 void your_fft_filter(const float2* d_in, const float* d_gain, float2* d_out, float2* d_scratch, int numRows,
                      int numCols) {
   const Layout tiles = scratch_layout(numRows, numCols);
-  launch<Along::kColumns>({d_in, Layout::kPlain, d_out, Layout::kPlain, numRows, numCols});
-  launch<Along::kRows, true>({d_out, Layout::kPlain, d_scratch, tiles, numRows, numCols, false, d_gain});
-  launch<Along::kColumns>({d_scratch, tiles, d_out, Layout::kPlain, numRows, numCols, true});
+  launch<Along::kRows>({d_in, Layout::kPlain, d_scratch, tiles, numRows, numCols});
+  launch<Along::kColumns, true>({d_scratch, tiles, d_scratch, tiles, numRows, numCols, false, d_gain});
+  launch<Along::kRows>({d_scratch, tiles, d_out, Layout::kPlain, numRows, numCols, true});
 }

@@ -42,3 +42,20 @@ test_slow_the_scan_looks_back_past_unfinished_tiles() {
     -I "$repository/problem_sets" -I "$repository/problem_sets/12_scan"
   expect_equal "$(<stdout)" "0 wrong"
 }
+
+# try_every_length BACKEND OTHER_SIDE...
+try_every_length() {
+  local folder arguments=(-I "$repository/problem_sets")
+  for folder in 13_transpose 18_fft 19_fft2d; do
+    arguments+=("$repository/solutions/$folder/tuned.cu" -I "$repository/problem_sets/$folder")
+  done
+  expect_status 0 "$LAB" exec --backend "$1" "$repository/tests/tuned/every_length.cu" "${arguments[@]}" -- "${@:2}"
+  expect_equal "$(<stdout)" "0 wrong"
+}
+
+test_slow_every_fft_length_on_the_emulator() { try_every_length emulator 2 8; }
+
+test_slow_every_fft_length_on_a_gpu() {
+  "$LAB" exec --backend gpu "$repository/lessons/00_gpu_model/hello.cu" &>/dev/null || skip "there is no GPU"
+  try_every_length gpu 2 4 256
+}
