@@ -1,5 +1,5 @@
-add_executable(intake_tests answers_test.cpp folders_test.cpp ../grader/support.cpp)
-target_link_libraries(intake_tests PRIVATE lab_course lab_exercises lab_intake GTest::gtest_main)
+add_executable(intake_tests answers_test.cpp folders_test.cpp gradebook_test.cpp pages_test.cpp ../grader/support.cpp)
+target_link_libraries(intake_tests PRIVATE lab_course lab_exercises lab_gradebook lab_intake lab_page GTest::gtest_main)
 target_compile_options(intake_tests PRIVATE -O0)
 if(TARGET unpack)
   find_package(LibArchive REQUIRED)

@@ -1,8 +1,10 @@
 // Whose files are whose, and what is never read.
 #include <sys/stat.h>
 
+#include <cstdlib>
 #include <set>
 
+#include "grader/base/installation.h"
 #include "tests/intake/handed_in.h"
 
 namespace lab {
@@ -114,6 +116,13 @@ TEST_F(Folders, WhatIsNoClassIsRefused) {
     EXPECT_TRUE(says(usage_error_of([&] { (void)take(source() / name); }), "holds no students"));
   }
   EXPECT_TRUE(says(usage_error_of([&] { (void)take(source() / "gone"); }), "No such file"));
+}
+
+/// The tests of archives are built only with libarchive. CI sets the variable, so that there they are never left out.
+TEST(Unpacker, IsBuilt) {
+  const bool is_built = fs::exists(installation().libraries / "unpack");
+  if (!is_built && std::getenv("LAB_SKIP_NOTHING") == nullptr) GTEST_SKIP() << "This build has no libarchive.";
+  EXPECT_TRUE(is_built);
 }
 
 TEST_F(Folders, WithoutLibarchiveFoldersStillWork) {
