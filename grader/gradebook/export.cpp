@@ -47,6 +47,19 @@ bool ends_in_id(std::string_view heading) {
          heading.find_first_not_of(kDigits, open + 1) == heading.size() - 1;
 }
 
+bool is_total(std::string_view heading) {
+  const auto names = {"Current Score", "Current Points", "Current Grade",  "Final Score",
+                      "Final Points",  "Final Grade",    "Override Score", "Override Grade"};
+  return std::any_of(names.begin(), names.end(), [&](const char* name) { return contains(heading, name); });
+}
+
+/// Some programs save the id 12 as 12.0.
+std::string whole_number(const std::string& cell) {
+  const size_t mark = cell.find_first_of(".,");
+  return mark != std::string::npos && cell.find_first_not_of('0', mark + 1) == std::string::npos ? cell.substr(0, mark)
+                                                                                                 : cell;
+}
+
 void read_canvas(Export& book) {
   const std::vector<SheetRow>& rows = book.sheet.rows;
   const size_t id = canvas_id_column(rows[0]);
@@ -61,11 +74,14 @@ void read_canvas(Export& book) {
   for (size_t i = 1; i < rows.size(); ++i) {
     const SheetRow& row = rows[i];
     if (row.at(id).empty()) {
-      if (points.cells.empty() && book.students.empty() && !row.at(0).empty()) points = row;
+      const auto is_number = [](const SheetCell& cell) { return decimal_number(cell.value).has_value(); };
+      const bool has_number = std::any_of(row.cells.begin(), row.cells.end(), is_number);
+      if (contains(row.at(0), "Points Possible") || (has_number && points.cells.empty() && book.students.empty()))
+        points = row;
       continue;
     }
     const std::string name = id == 2 ? row.at(0) + ", " + row.at(1) : row.at(0);
-    ExportedStudent student{i, row.at(id), name, aliases_in(row, id + 1, first)};
+    ExportedStudent student{i, whole_number(row.at(id)), name, aliases_in(row, id + 1, first)};
     student.aliases.push_back(lower_case(name));
     if (const size_t comma = name.find(", "); comma != std::string::npos) {
       student.aliases.push_back(lower_case(name.substr(comma + 2) + " " + name.substr(0, comma)));
@@ -75,10 +91,10 @@ void read_canvas(Export& book) {
 
   std::vector<MarkColumn> unknown;
   for (size_t i = first; i < rows[0].cells.size(); ++i) {
-    const MarkColumn column{i, rows[0].at(i), decimal_number(points.at(i))};
-    // Under a total stands "(read only)", in the instructor's language.
-    if (column.heading.empty() || (!column.points && !points.at(i).empty())) continue;
-    (column.points || ends_in_id(column.heading) ? book.columns : unknown).push_back(column);
+    const MarkColumn column{i, rows[0].at(i), points.at(i)};
+    const bool has_points = decimal_number(column.points).has_value();
+    if (column.heading.empty() || (!has_points && is_total(column.heading))) continue;
+    (has_points || ends_in_id(column.heading) ? book.columns : unknown).push_back(column);
   }
   if (book.columns.empty() && points.cells.empty()) book.columns = unknown;
   book.decimal_mark = decimal_mark_of(book.sheet, first);
@@ -107,7 +123,7 @@ std::optional<MarkColumn> moodle_column(const Export& book) {
       return decimal_number(row.at(i + 1)) == most && (grade.empty() || decimal_number(grade));
     };
     if (most > 0 && std::all_of(book.students.begin(), book.students.end(), fits)) {
-      return MarkColumn{i, rows[0].at(i), most};
+      return MarkColumn{i, rows[0].at(i), rows[1].at(i + 1)};
     }
   }
   return std::nullopt;
@@ -125,7 +141,7 @@ void read_moodle(Export& book) {
   for (ExportedStudent& student : book.students) {
     const SheetRow& row = rows[student.row];
     // Marking anonymously, only the status stands between the id and the grade.
-    student.name = row.at(column->index > 2 ? 1 : 0);
+    student.name = row.at(column->index > 2 && !row.at(1).empty() ? 1 : 0);
     student.aliases = aliases_in(row, 1, column->index);
     student.is_late = std::any_of(student.aliases.begin(), student.aliases.end(), [](const std::string& cell) {
       return cell.starts_with("submitted for grading") && contains(cell, " late");

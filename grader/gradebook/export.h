@@ -20,7 +20,7 @@ struct ExportedStudent {
 struct MarkColumn {
   size_t index = 0;
   std::string heading;
-  std::optional<double> points;
+  std::string points;  ///< Empty if the file does not say.
 };
 
 struct Export {

@@ -84,16 +84,24 @@ std::map<size_t, std::vector<const GradebookMark*>> claims_on(const Export& book
   return claims;
 }
 
+/// Zero if the file does not say.
+double points_of(const MarkColumn& column, const fs::path& file) {
+  const std::optional<double> points = column.points.empty() ? 0 : decimal_number(column.points);
+  if (points >= 0) return *points;
+  throw UsageError(fmt::format("{} gives \"{}\" as the points possible for {}, and that is no number of points.",
+                               shown(file), column.points, column.heading));
+}
+
 /// Both LMSs keep two decimals.
-double scaled(const GradebookMark& mark, const MarkColumn& column) {
-  const double scale = column.points > 0 && mark.max_score > 0 ? *column.points / mark.max_score : 1;
+double scaled(const GradebookMark& mark, double points) {
+  const double scale = points > 0 && mark.max_score > 0 ? points / mark.max_score : 1;
   return std::round(*mark.score * scale * 100) / 100;
 }
 
-std::string scaling_note(const MarkColumn& column, double max_score) {
-  if (column.points.value_or(0) <= 0) return "The gradebook gives no points possible, so the marks were not scaled.";
-  if (*column.points == max_score) return "";
-  return fmt::format("Marks out of {:g} were scaled to the gradebook's {:g}.", max_score, *column.points);
+std::string scaling_note(double points, double max_score) {
+  if (points == 0) return "The gradebook gives no points possible, so the marks were not scaled.";
+  if (points == max_score) return "";
+  return fmt::format("Marks out of {:g} were scaled to the gradebook's {:g}.", max_score, points);
 }
 
 }  // namespace
@@ -101,6 +109,7 @@ std::string scaling_note(const MarkColumn& column, double max_score) {
 FilledGradebook fill_gradebook(const GradebookRequest& request, const std::vector<GradebookMark>& marks) {
   const Export book = read_export(request.file);
   const MarkColumn& column = column_for(request, book);
+  const double points = points_of(column, request.file);
   Remark absent{"Not in the gradebook"};
   Remark unclear{"Not filled in, because names and rows do not match one to one"};
   Remark missing{"In the gradebook, but with no submission, so left as they were"};
@@ -124,7 +133,7 @@ FilledGradebook fill_gradebook(const GradebookRequest& request, const std::vecto
     } else if (!claimants[0]->score) {
       remark = &unmarked;
     } else {
-      const double mark = scaled(*claimants[0], column);
+      const double mark = scaled(*claimants[0], points);
       std::string text = fmt::format("{:.2f}", mark);
       std::replace(text.begin(), text.end(), '.', book.decimal_mark);
       edits.push_back({&row, column.index, text});
@@ -135,7 +144,7 @@ FilledGradebook fill_gradebook(const GradebookRequest& request, const std::vecto
 
   filled.filled = edits.size();
   filled.bytes = edited(book.sheet, edits);
-  if (const std::string note = edits.empty() ? "" : scaling_note(column, marks[0].max_score); !note.empty()) {
+  if (const std::string note = edits.empty() ? "" : scaling_note(points, marks[0].max_score); !note.empty()) {
     filled.notes.push_back(note);
   }
   for (const Remark* remark : {&absent, &unclear, &missing, &unmarked, &excused, &replaced}) {

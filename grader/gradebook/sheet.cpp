@@ -140,7 +140,7 @@ std::string edited(const Sheet& sheet, std::vector<SheetEdit> edits) {
 std::optional<double> decimal_number(std::string_view text) {
   std::string digits(text.substr(text.starts_with('+') ? 1 : 0));
   std::replace(digits.begin(), digits.end(), ',', '.');
-  if (digits.find_first_not_of("-.0123456789") != std::string::npos) return std::nullopt;
+  if (digits.find_first_not_of("+-.0123456789eE") != std::string::npos) return std::nullopt;
   double number = 0;
   const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), number);
   return error == std::errc() && end == digits.data() + digits.size() ? std::optional(number) : std::nullopt;

@@ -51,7 +51,7 @@ std::string edited(const Sheet& sheet, std::vector<SheetEdit> edits);
 
 std::string csv_cell(std::string_view value, bool is_quoted);
 
-/// Digits, with a point or a comma before any decimals.
+/// A finite number, with a point or a comma before any decimals.
 std::optional<double> decimal_number(std::string_view text);
 
 }  // namespace lab

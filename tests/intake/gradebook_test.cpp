@@ -122,6 +122,15 @@ TEST_F(Sheets, TheColumnIsNeverGuessed) {
   EXPECT_TRUE(says(usage_error_of([&] { fill("student,greyscale,total\na,1,1\n", {}); }), "neither Canvas's"));
 }
 
+TEST_F(Sheets, NumbersThatASpreadsheetRewroteChooseNoOtherColumn) {
+  const auto saved_again = [](const std::string& book) {
+    return replaced(replaced(book, "20.00", "2E+01"), ",11,", ",11.0,");
+  };
+  EXPECT_EQ(fill(saved_again(canvas("", "")), {{"a", "11", 1, 10}}).bytes, saved_again(canvas("2.00", "")));
+  EXPECT_TRUE(says(usage_error_of([&] { fill(replaced(canvas("", ""), "20.00", "#REF!"), {}); }),
+                   "\"#REF!\" as the points possible"));
+}
+
 TEST_F(Sheets, CanvasKeepsItsSeparatorAndDecimalMark) {
   const std::string start =
       "\uFEFFLastName;FirstName;ID;Section;Übung (7);Final Score\r\nPoints "
