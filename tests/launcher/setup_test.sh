@@ -47,6 +47,20 @@ test_uses_what_is_there_with_no_network() {
   expect_nothing_installed
 }
 
+test_installs_libarchive_only_for_a_class_in_an_archive() {
+  become_root
+  take_away LibArchive
+  mkdir folder.zip && touch "My class.ZIP"
+  expect_status 0 lab class folder.zip
+  expect_nothing_installed
+  settings=(LAB_INSTALL=none)
+  expect_status 3 lab class "My class.ZIP"
+  expect_in stderr "unpack the archive yourself"
+  settings=()
+  expect_status 0 lab class -o marks "My class.ZIP"
+  expect_in machine/calls libarchive-dev
+}
+
 test_finds_libraries_on_the_prefix_path() {
   take_away OpenCV
   give OpenCV 4.6.0 "$scratch/my libraries"

@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # build.sh FOLDER GOAL: provides the dependencies, then builds the grader (goal lab) or its tests too (goal test).
+# The goal zip is the grader with its unpacker.
 set -uo pipefail
 
 root=$(dirname "$(dirname "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")")")

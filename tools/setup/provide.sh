@@ -25,7 +25,7 @@ list_missing() {
   die "connect to a network and try again, or install them yourself. See docs/setup.md."
 }
 
-# provide_dependencies GOAL, which is lab or test. Ends the script if it cannot.
+# provide_dependencies GOAL, which is lab, zip or test. Ends the script if it cannot.
 provide_dependencies() {
   local install=${LAB_INSTALL:-auto}
   [[ $install =~ ^(auto|conda|none)$ ]] || die "LAB_INSTALL is '$install'. It must be auto, conda or none."

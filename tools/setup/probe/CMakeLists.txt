@@ -3,7 +3,11 @@ cmake_minimum_required(VERSION 3.22)
 project(Probe LANGUAGES CXX)
 
 foreach(package IN LISTS PACKAGES)
-  find_package(${package} CONFIG QUIET)
+  if(package STREQUAL "LibArchive") # It has no package file of its own.
+    find_package(${package} MODULE QUIET)
+  else()
+    find_package(${package} CONFIG QUIET)
+  endif()
   if(${package}_FOUND)
     message(STATUS "found ${package} ${${package}_VERSION}")
   endif()
