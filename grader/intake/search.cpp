@@ -109,7 +109,7 @@ void visit_file(Search& search, const Spot& spot) {
   if (fits && is_text(head)) candidate.defines = answers_in(decode_text(read_file(spot.path, most)), search.wanted);
   if (!candidate.defines.empty()) {
     search.finds.candidates.push_back(candidate);
-  } else if (is_source || !spot.in_course) {
+  } else if (!spot.in_course || (is_source && !contains(spot.origin, "solutions/"))) {
     search.finds.unmatched.push_back(spot.origin);
   }
 }

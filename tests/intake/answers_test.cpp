@@ -85,6 +85,7 @@ TEST_F(Choosing, ACloneGivesOnlyWhatTheStudentWrote) {
                               ".git/objects/x", "grader/exercises/18_fft/cufft.cu", "lessons/18_fft/example.cu"}) {
       write(pupil + other, answer("ours"));
     }
+    write(pupil + "solutions/18_fft/example.cu", "int main() {}");
     write(pupil + "CMakeLists.txt", "project(x)");
   }
   const Intake intake = take(source());
