@@ -54,7 +54,7 @@ Html exercise_html(const ExerciseFeedback& exercise) {
                  body.empty() ? paragraph("No answer was graded.") : body);
 }
 
-Html headline(const Feedback& feedback) {
+Html headline(const StudentFeedback& feedback) {
   double total = 0;
   double max_total = 0;
   size_t passed = 0;
@@ -76,7 +76,7 @@ Html headline(const Feedback& feedback) {
 
 }  // namespace
 
-std::string feedback_page(const Feedback& feedback) {
+std::string feedback_page(const StudentFeedback& feedback) {
   std::vector<std::vector<Html>> contents;
   Html exercises;
   for (const ExerciseFeedback& each : feedback.exercises) {

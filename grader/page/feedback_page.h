@@ -25,12 +25,12 @@ struct ExerciseFeedback {
   std::vector<std::pair<std::string, std::string>> record;  ///< Such as {"Seed", "7"} and {"nvcc", "12.4"}.
 };
 
-struct Feedback {
+struct StudentFeedback {
   std::string student;
   std::vector<std::string> notes;  ///< On the student's files.
   std::vector<ExerciseFeedback> exercises;
 };
 
-std::string feedback_page(const Feedback& feedback);
+std::string feedback_page(const StudentFeedback& feedback);
 
 }  // namespace lab
