@@ -1,52 +1,21 @@
-// Reads course.toml. An unknown key is an error, since a misspelt setting would otherwise change marks in silence.
+// Reads course.toml.
 #include <fmt/format.h>
-#include <toml++/toml.h>
 
-#include <algorithm>
-
-#include "grader/base/errors.h"
 #include "grader/base/files.h"
 #include "grader/base/text.h"
 #include "grader/course/course.h"
+#include "grader/course/toml_file.h"
 
 namespace lab {
 namespace {
 
-constexpr int64_t kFormat = 1;
 constexpr double kMostMarks = 1000;
-
-[[noreturn]] void reject(const toml::source_region& where, std::string_view problem) {
-  throw UsageError(fmt::format("{}:{}: {}", where.path ? *where.path : "course.toml", where.begin.line, problem));
-}
-
-void check_table(const toml::node& node, std::string_view name, const std::vector<std::string>& keys) {
-  if (!node.is_table()) reject(node.source(), fmt::format("{} must be a table.", name));
-  for (const auto& [key, value] : *node.as_table()) {
-    if (std::find(keys.begin(), keys.end(), key.str()) != keys.end()) continue;
-    reject(value.source(), fmt::format("{} has no setting \"{}\". It has: {}.", name, key.str(), joined(keys, ", ")));
-  }
-}
-
-const toml::node& required(const toml::table& table, std::string_view key) {
-  if (!table.contains(key)) reject(table.source(), fmt::format("\"{}\" is missing.", key));
-  return *table.get(key);
-}
 
 double marks_of(const toml::node& node, std::string_view key) {
   const double marks = node.is_number() ? node.value_or(-1.0) : -1.0;
   const bool valid = marks >= 0 && marks <= kMostMarks;
   if (!valid) reject(node.source(), fmt::format("{} must be a number from 0 to {}.", key, kMostMarks));
   return marks;
-}
-
-void read_limit(const toml::table& table, std::string_view key, int64_t least, int64_t most, unsigned& limit) {
-  const toml::node* node = table.get(key);
-  if (node == nullptr) return;
-  const int64_t value = node->value_exact<int64_t>().value_or(0);
-  if (value < least || value > most) {
-    reject(node->source(), fmt::format("{} must be a whole number from {} to {}.", key, least, most));
-  }
-  limit = static_cast<unsigned>(value);
 }
 
 CourseLimits limits_of(const toml::node& node) {
@@ -99,28 +68,15 @@ Assignment assignment_of(const toml::node& node) {
   return assignment;
 }
 
-toml::table parse(const fs::path& file) {
-  try {
-    return toml::parse(decode_text(read_file(file, kMegabyte)), shown(file));
-  } catch (const toml::parse_error& error) {
-    reject(error.source(), fmt::format("{}.", error.description()));
-  }
-}
-
 }  // namespace
 
 Course load_course(const fs::path& folder) {
-  const toml::table root = parse(folder / "course.toml");
-  const toml::node& format = required(root, "format");
-  if (format.value_exact<int64_t>() != kFormat) {
-    reject(
-        format.source(),
-        fmt::format("this lab reads format = {} only, written without quotes. Is the file from a newer lab?", kFormat));
-  }
-  check_table(root, "the file", {"format", "limits", "exercise"});
+  const toml::table root = parse_settings(folder / "course.toml");
+  check_table(root, "the file", {"format", "limits", "slurm", "exercise"});
 
   Course course{folder};
   if (const toml::node* limits = root.get("limits")) course.limits = limits_of(*limits);
+  if (const toml::node* slurm = root.get("slurm")) check_slurm_table(*slurm);
   const toml::node& entries = required(root, "exercise");
   if (!entries.is_array_of_tables())
     reject(entries.source(), "each exercise needs a heading of its own, [[exercise]].");

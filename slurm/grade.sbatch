@@ -1,0 +1,13 @@
+#!/bin/bash
+# Grades your answers on a GPU. It takes the arguments of `lab grade`:
+#   sbatch slurm/grade.sbatch greyscale
+#SBATCH --job-name=lab-grade
+#SBATCH --gres=gpu:1
+#SBATCH --ntasks=1
+#SBATCH --cpus-per-task=2
+#SBATCH --mem=8G
+#SBATCH --time=00:15:00
+
+# shellcheck source=slurm/job.sh
+source "${LAB_COURSE:-.}/slurm/job.sh" || { echo "Submit this from the course's top folder." >&2 && exit 3; }
+run_lab grade "$@"
