@@ -7,6 +7,7 @@
 #include "grader/base/errors.h"
 #include "grader/base/installation.h"
 #include "grader/base/text.h"
+#include "grader/slurm/node.h"
 
 namespace lab {
 
@@ -14,8 +15,12 @@ std::optional<Gpu> choose_gpu(const std::string& backend) {
   if (backend == "emulator") return std::nullopt;
   const GpuSearch search = find_gpu();
   if (search.gpu) return search.gpu;
+  if (job_asked_for_gpu()) {
+    throw LabError("This job asked for a GPU, and has none that it can use. " + search.problem +
+                   " Try another node, or use the emulator with --backend emulator.");
+  }
   if (backend == "gpu") throw LabError(search.problem + " Without --backend gpu, the lab uses its emulator.");
-  if (search.has_driver) note(search.problem + " Using the emulator.");
+  if (search.has_driver || is_in_job()) note(search.problem + " Using the emulator.");
   return std::nullopt;
 }
 

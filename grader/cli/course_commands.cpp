@@ -53,18 +53,17 @@ std::string next_step(const Course& course, const Exercise& exercise, bool is_st
   const auto step = [&](std::string_view verb, const std::string& what) {
     text += fmt::format("  {:6} {}\n", verb, what);
   };
-  if (!is_started && &exercise == course.assignments.front().exercise) {
-    std::error_code no_lessons;
-    std::vector<fs::path> lessons(fs::directory_iterator(course.folder / "lessons", no_lessons), {});
-    std::sort(lessons.begin(), lessons.end());
-    for (const fs::path& lesson : lessons) {
-      if (lesson.filename().string().starts_with("00_")) step("Read", shown(lesson / "README.md"));
-    }
-  }
+  const bool is_beginning = !is_started && &exercise == course.assignments.front().exercise;
+  const fs::path gpu_lesson = course.folder / "lessons/00_gpu_model/README.md";
+  const fs::path cluster_lesson = course.folder / "lessons/00_cluster/README.md";
+  if (is_beginning && fs::exists(gpu_lesson)) step("Read", shown(gpu_lesson));
   step("Read", shown(course.lesson(exercise)));
   step("Edit", shown(course.student_file(exercise)));
   step("Check", fmt::format("{} grade {}", lab_command(course), exercise.name()));
   if (is_started) step("Hints", shown(hints_file(exercise)));
+  if (is_beginning && fs::exists(cluster_lesson)) {
+    text += fmt::format("Optional, if you have an account on a cluster: {}\n", shown(cluster_lesson));
+  }
   return printable(text);
 }
 

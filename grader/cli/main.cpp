@@ -10,6 +10,7 @@
 #include "grader/base/installation.h"
 #include "grader/cli/common.h"
 #include "grader/cli/distribution_commands.h"
+#include "grader/cli/slurm_command.h"
 
 namespace lab {
 namespace {
@@ -172,6 +173,30 @@ void add_distribution(CLI::App& app, Action& action) {
   autograde.add_option("--seconds", graded.seconds, "Stop after this long (540)")->check(CLI::Range(1U, 86'400U));
 }
 
+/// Comes after the commands that it gives --slurm to.
+void add_slurm(CLI::App& app, Action& action) {
+  for (CLI::App* command : app.get_subcommands([](CLI::App* one) { return can_be_submitted(one->get_name()); })) {
+    command->add_flag("--slurm")->description("Run it on a compute node of this cluster")->disable_flag_override();
+  }
+  CLI::App& command = *app.add_subcommand("slurm-options", "Print the cluster settings, for sbatch and its kin");
+  command.add_option("--for", bind(command, action, slurm_options_command).program, "What the words are for (sbatch)")
+      ->check(CLI::IsMember({"sbatch", "class", "srun", "module"}));
+}
+
+/// Runs the command here, or with --slurm in a job.
+int start(const CLI::App& app, const Action& action, const std::vector<std::string>& words) {
+  if (app.get_subcommands().empty()) return action();
+  const CLI::App& command = *app.get_subcommands().front();
+  if (!can_be_submitted(command.get_name())) return action();
+  CommandLine line{{std::find(words.begin(), words.end(), command.get_name()), words.end()}};
+  for (const CLI::Option* option : command.get_options()) {
+    if (option->count() > 0) line.given[option->get_name()] = option->results();
+  }
+  if (line.given.contains("--slurm")) return submit_command(line);
+  warn_if_heavy(line);
+  return action();
+}
+
 void add_plain(CLI::App& app, Action& action, const char* name, const char* help, const Action& run) {
   app.add_subcommand(name, help)->callback([&action, run] { action = run; });
 }
@@ -193,6 +218,7 @@ int dispatch(int argc, char** argv) {
   add_bench(app, action);
   add_camera_library(app, action);
   add_distribution(app, action);
+  add_slurm(app, action);
   add_plain(app, action, "references", "Draw the expected pictures in reference_images/ again", references_command);
   add_plain(app, action, "test", "Test the lab itself; --full adds the slow tests",
             []() -> int { throw UsageError("The tests run in a clone of the repository, as: ./lab test"); });
@@ -201,7 +227,7 @@ int dispatch(int argc, char** argv) {
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? kAllPassed : kBadUsage;
   }
-  return action();
+  return start(app, action, {argv + 1, argv + argc});
 }
 
 }  // namespace

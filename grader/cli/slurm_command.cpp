@@ -1,14 +1,13 @@
 #include "grader/cli/slurm_command.h"
 
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <set>
 
 #include "grader/base/errors.h"
-#include "grader/bench/measure.h"
 #include "grader/cli/common.h"
+#include "grader/exercise/benchmark.h"
 #include "grader/slurm/job.h"
 #include "grader/slurm/node.h"
 #include "grader/slurm/options.h"
@@ -66,7 +65,8 @@ int submit_command(const CommandLine& line) {
   const auto dashes = std::find(command.words.begin(), command.words.end(), "--");
   const auto is_flag = [](const std::string& word) { return word == "--slurm" || word.starts_with("--slurm="); };
   command.words.erase(std::remove_if(command.words.begin(), dashes, is_flag), dashes);
-  command.wants_gpu = values_of(line, "--backend") != std::vector<std::string>{"emulator"} && !line.given.contains("--counters");
+  command.wants_gpu =
+      values_of(line, "--backend") != std::vector<std::string>{"emulator"} && !line.given.contains("--counters");
   find_paths(line, command);
   if (name == "exec") command.standard_input = standard_input();
   if (!command.standard_input.empty()) command.inputs.push_back(command.standard_input);

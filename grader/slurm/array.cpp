@@ -10,6 +10,7 @@
 
 #include "grader/base/files.h"
 #include "grader/base/text.h"
+#include "grader/process/toolchain.h"
 #include "grader/slurm/follow.h"
 #include "grader/slurm/options.h"
 #include "grader/slurm/rounds.h"
@@ -24,7 +25,9 @@ std::string job_name(const fs::path& folder) {
   return fmt::format("lab-class-{:08x}", static_cast<uint32_t>(fingerprint(fs::canonical(folder).string())));
 }
 
-fs::path round_folder(const fs::path& folder, unsigned number) { return folder / "slurm" / fmt::format("round-{}", number); }
+fs::path round_folder(const fs::path& folder, unsigned number) {
+  return folder / "slurm" / fmt::format("round-{}", number);
+}
 
 /// Nothing unless both of the round's jobs were submitted.
 std::optional<FollowedJob> collecting_job(const fs::path& folder, unsigned number) {
@@ -42,8 +45,9 @@ void submit_round(const fs::path& course, const fs::path& folder, const SlurmSet
   tasks.wants_gpu = round.wants_gpu;
   tasks.arguments.push_back(std::to_string(round.tasks.size()));
   tasks.options = class_options(settings, round.wants_gpu);
-  tasks.options.insert(tasks.options.end(), {fmt::format("--array={}%{}", submitted_indices(round), settings.tasks_at_once),
-                                             "--output=" + literal_pattern(records) + "/task-%a.log", "--no-requeue"});
+  tasks.options.insert(tasks.options.end(),
+                       {fmt::format("--array={}%{}", submitted_indices(round), settings.tasks_at_once),
+                        "--output=" + literal_pattern(records) + "/task-%a.log", "--no-requeue"});
   direct_output(collector, records);
 
   const std::string array = submit(tasks);
@@ -81,24 +85,29 @@ int follow_rounds(const fs::path& folder) {
 }  // namespace
 
 void refuse_while_array_runs(const fs::path& folder) {
-  if (!fs::exists(folder / "slurm") || slurm_program("squeue").empty()) return;
+  if (!fs::exists(folder / "slurm") || find_program("squeue").empty()) return;
   unsigned last = 1;
   while (collecting_job(folder, last + 1)) ++last;
   if (reported_status(round_folder(folder, last))) return;
 
   const auto jobs = jobs_named(job_name(folder));
-  if (!jobs) throw LabError(fmt::format("Slurm does not say whether jobs are still grading into {}. Try again later.", shown(folder)));
+  if (!jobs)
+    throw LabError(
+        fmt::format("Slurm does not say whether jobs are still grading into {}. Try again later.", shown(folder)));
   const auto is_over = [](const QueueEntry& job) { return job.has_ended() || job.state == "COMPLETING"; };
   if (std::all_of(jobs->begin(), jobs->end(), is_over)) return;
-  throw UsageError(fmt::format("Slurm jobs are still grading into {0}, and will write the marks there. To watch them: "
-                               "squeue --name={1}\nTo stop them: scancel --name={1}", shown(folder), job_name(folder)));
+  throw UsageError(
+      fmt::format("Slurm jobs are still grading into {0}, and will write the marks there. To watch them: "
+                  "squeue --name={1}\nTo stop them: scancel --name={1}",
+                  shown(folder), job_name(folder)));
 }
 
 int run_array(const ClassArray& array) {
   check_can_submit(array.course, kScript);
   const SlurmSettings settings = load_slurm_settings(array.course);
   const fs::path folder = fs::canonical(array.folder);
-  const size_t wanted = std::max<size_t>(1, (array.answers + settings.answers_per_task - 1) / settings.answers_per_task);
+  const size_t wanted =
+      std::max<size_t>(1, (array.answers + settings.answers_per_task - 1) / settings.answers_per_task);
   const size_t tasks = std::min(wanted, largest_array());
   if (tasks == 0) throw LabError("This cluster allows no job arrays. Run `lab class` in a job, without --slurm.");
   warn_of_temporary_paths({folder, array.course});
@@ -109,9 +118,9 @@ int run_array(const ClassArray& array) {
     const Round round = submit_what_fits(array.course, folder, settings, tasks, [&](size_t count) {
       return first_round(array.answers, count, array.wants_gpu);
     });
-    tell(fmt::format("submitted {} in {}, at most {} at once, with {}. Their logs are in {}.", counted(array.answers, "answer"),
-                     counted(round.tasks.size(), "task"), settings.tasks_at_once, array.wants_gpu ? "a GPU each" : "no GPU",
-                     shown(folder / "slurm")));
+    tell(fmt::format("submitted {} in {}, at most {} at once, with {}. Their logs are in {}.",
+                     counted(array.answers, "answer"), counted(round.tasks.size(), "task"), settings.tasks_at_once,
+                     array.wants_gpu ? "a GPU each" : "no GPU", shown(folder / "slurm")));
     tell(fmt::format("Ctrl-C cancels the jobs, as does `scancel --name={}`. If you log out, they go on.", name));
     return follow_rounds(folder);
   } catch (const Interrupted& interrupt) {
@@ -137,16 +146,18 @@ bool run_unfinished_tasks_again(const fs::path& course, const AnswersLeft& answe
     const size_t unfinished = submitted_count(round_of(left.size()));
     if (unfinished > 0) {
       const Round round = submit_what_fits(course, folder, load_slurm_settings(course), unfinished, round_of);
-      tell(fmt::format("{} did not finish. Submitted again: {}.", counted(unfinished, "task"), submitted_indices(round)));
+      tell(fmt::format("{} did not finish. Submitted again: {}.", counted(unfinished, "task"),
+                       submitted_indices(round)));
       return true;
     }
     if (std::any_of(left.begin(), left.end(), [](size_t count) { return count > 0; })) {
-      tell(fmt::format("some tasks graded nothing in {} runs, and were given up. Their logs are in {}.", kMostFruitlessRuns,
-                       shown(folder / "slurm")));
+      tell(fmt::format("some tasks graded nothing in {} runs, and were given up. Their logs are in {}.",
+                       kMostFruitlessRuns, shown(folder / "slurm")));
     }
   } catch (const std::runtime_error& error) {
     // The marks that there are must still be written.
-    tell(fmt::format("the unfinished tasks could not be submitted again. Repeat your command for that.\n{}", error.what()));
+    tell(fmt::format("the unfinished tasks could not be submitted again. Repeat your command for that.\n{}",
+                     error.what()));
   }
   return false;
 }

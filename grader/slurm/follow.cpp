@@ -57,8 +57,10 @@ std::string reason_text(const std::string& reason) {
 void cancel_if_hopeless(const FollowedJob& job, const QueueEntry& entry) {
   if (!entry.is_waiting() || (entry.reason != "PartitionTimeLimit" && !contains(entry.reason, "PerJob"))) return;
   cancel_jobs_named(job.name);
-  throw LabError(fmt::format("Job {} asked for more than this cluster allows ({}), so it was cancelled. Ask for less "
-                             "in the [slurm] settings: see docs/slurm.md.", entry.job, entry.reason));
+  throw LabError(
+      fmt::format("Job {} asked for more than this cluster allows ({}), so it was cancelled. Ask for less "
+                  "in the [slurm] settings: see docs/slurm.md.",
+                  entry.job, entry.reason));
 }
 
 /// Empty while the job runs: it speaks for itself.
@@ -73,7 +75,8 @@ std::string news_of(const FollowedJob& job, const QueueEntry& own, const std::ve
     reason = entry.reason;
   }
   cancel_if_hopeless(job, own);
-  if (running > 0) return fmt::format("array {} has {} running and {} waiting.", job.array, counted(running, "task"), waiting);
+  if (running > 0)
+    return fmt::format("array {} has {} running and {} waiting.", job.array, counted(running, "task"), waiting);
   if (waiting > 0) return fmt::format("array {} is waiting{}.", job.array, reason_text(reason));
   if (own.is_waiting()) return fmt::format("job {} is waiting{}.", job.number, reason_text(own.reason));
   return own.state == "SUSPENDED" ? fmt::format("job {} is suspended.", job.number) : "";
@@ -83,7 +86,8 @@ std::string news_of(const FollowedJob& job, const QueueEntry& own, const std::ve
 std::optional<std::string> ask_queue(const FollowedJob& job, std::string& told) {
   std::string news = "the controller does not answer. Still waiting.";
   if (const auto entries = jobs_named(job.name)) {
-    const auto own = std::find_if(entries->begin(), entries->end(), [&](const auto& one) { return one.job == job.number; });
+    const auto own =
+        std::find_if(entries->begin(), entries->end(), [&](const auto& one) { return one.job == job.number; });
     if (own == entries->end()) return "forgotten";
     if (own->has_ended()) return own->state;
     news = news_of(job, *own, *entries);
@@ -93,7 +97,9 @@ std::optional<std::string> ask_queue(const FollowedJob& job, std::string& told) 
   return std::nullopt;
 }
 
-bool ended_by_itself(const std::string& state) { return state == "COMPLETED" || state == "FAILED" || state == "forgotten"; }
+bool ended_by_itself(const std::string& state) {
+  return state == "COMPLETED" || state == "FAILED" || state == "forgotten";
+}
 
 std::string ending_text(const FollowedJob& job, const std::string& state, bool has_spoken) {
   if (state == "CANCELLED") return "was cancelled.";
@@ -101,8 +107,10 @@ std::string ending_text(const FollowedJob& job, const std::string& state, bool h
   if (state == "OUT_OF_MEMORY") return "ran out of memory. The [slurm] settings can ask for more: see docs/slurm.md.";
   if (!ended_by_itself(state)) return fmt::format("was ended by the cluster ({}). Try again.", state);
   if (has_spoken) return "ended before the lab had finished.";
-  return fmt::format("ended and wrote nothing in {}. Does the node share that folder, and is there room in it? Each "
-                     "machine usually has a /tmp of its own, so work in your home.", job.folder.string());
+  return fmt::format(
+      "ended and wrote nothing in {}. Does the node share that folder, and is there room in it? Each "
+      "machine usually has a /tmp of its own, so work in your home.",
+      job.folder.string());
 }
 
 }  // namespace
@@ -110,8 +118,9 @@ std::string ending_text(const FollowedJob& job, const std::string& state, bool h
 void direct_output(Submission& submission, const fs::path& folder) {
   // They exist before we look for them, because NFS would remember that they did not.
   for (const char* name : {"stdout", "stderr", "status"}) write_file(folder / name, "");
-  submission.options.insert(submission.options.end(), {"--open-mode=append", "--output=" + literal_pattern(folder / "stdout"),
-                                                       "--error=" + literal_pattern(folder / "stderr")});
+  submission.options.insert(submission.options.end(),
+                            {"--open-mode=append", "--output=" + literal_pattern(folder / "stdout"),
+                             "--error=" + literal_pattern(folder / "stderr")});
   submission.environment["LAB_JOB"] = folder.string();
 }
 

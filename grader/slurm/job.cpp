@@ -5,6 +5,7 @@
 #include <cstdlib>
 
 #include "grader/base/files.h"
+#include "grader/base/installation.h"
 #include "grader/slurm/follow.h"
 #include "grader/slurm/options.h"
 #include "grader/slurm/sharing.h"
@@ -18,7 +19,8 @@ class JobFolder {
   JobFolder(const fs::path& course, const std::string& command) {
     const char* home = std::getenv("HOME");
     // The course may be read-only. TMPDIR will not do, since the node has its own.
-    for (const fs::path& parent : {course / ".lab/jobs", fs::path(home != nullptr ? home : course) / ".cache/cuda-image-lab/jobs"}) {
+    for (const fs::path& parent :
+         {course / ".lab/jobs", fs::path(home != nullptr ? home : course) / ".cache/cuda-image-lab/jobs"}) {
       std::error_code error;
       fs::create_directories(parent, error);
       std::string name = (parent / fmt::format("lab-{}-XXXXXX", command)).string();
@@ -50,7 +52,8 @@ Submission submission_of(const NodeCommand& command) {
                         .arguments = {command.words.begin() + (has_own ? 1 : 0), command.words.end()},
                         .wants_gpu = command.wants_gpu};
   submission.options.emplace_back("--no-requeue");  // A second start would repeat what has been shown.
-  if (!command.standard_input.empty()) submission.options.push_back("--input=" + literal_pattern(command.standard_input));
+  if (!command.standard_input.empty())
+    submission.options.push_back("--input=" + literal_pattern(command.standard_input));
   return submission;
 }
 
@@ -70,7 +73,7 @@ int run_on_node(const NodeCommand& command) {
   named.insert(named.end(), outputs.begin(), outputs.end());
   named.push_back(command.course);
   warn_of_temporary_paths(named);
-  inputs.push_back(fs::read_symlink("/proc/self/exe"));
+  inputs.push_back(installation().program);
   const SharedPaths shared(folder.path(), inputs, outputs);
 
   std::string number;

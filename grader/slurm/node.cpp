@@ -9,6 +9,7 @@
 #include "grader/base/files.h"
 #include "grader/base/text.h"
 #include "grader/course/slurm_settings.h"
+#include "grader/process/toolchain.h"
 #include "grader/slurm/queue.h"
 
 namespace lab {
@@ -21,10 +22,11 @@ bool is_set(const char* variable) {
 
 /// Slurm's programs alone prove little: a laptop may have them installed, with no cluster to talk to.
 bool belongs_to_cluster() {
-  const fs::path sbatch = slurm_program("sbatch");
+  const fs::path sbatch = find_program("sbatch");
   if (sbatch.empty()) return false;
   std::error_code error;
-  const std::vector<fs::path> usual = {"/etc/slurm/slurm.conf", "/etc/slurm-llnl/slurm.conf", "/run/slurm/conf/slurm.conf",
+  const std::vector<fs::path> usual = {"/etc/slurm/slurm.conf", "/etc/slurm-llnl/slurm.conf",
+                                       "/run/slurm/conf/slurm.conf",
                                        fs::canonical(sbatch, error).parent_path() / "../etc/slurm.conf"};
   return is_set("SLURM_CONF") || is_set("SLURM_CONF_SERVER") ||
          std::any_of(usual.begin(), usual.end(), [&](const fs::path& file) { return fs::exists(file, error); });
@@ -48,8 +50,10 @@ bool job_asked_for_gpu() {
 
 void warn_on_login_node(const fs::path& course, const std::string& work) {
   if (is_in_job() || !belongs_to_cluster() || !load_slurm_settings(course).login_warning) return;
-  tell(fmt::format("this looks like a login node, which everyone shares. {} is heavy work: add --slurm to send it to "
-                   "a compute node.", work));
+  tell(
+      fmt::format("this looks like a login node, which everyone shares. {} is heavy work: add --slurm to send it to "
+                  "a compute node.",
+                  work));
 }
 
 }  // namespace lab

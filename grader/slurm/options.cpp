@@ -9,7 +9,8 @@ void add(std::vector<std::string>& options, const std::string& name, const std::
 
 std::vector<std::string> options_of(const SlurmSettings& settings, bool wants_gpu, const std::string& time) {
   std::vector<std::string> options;
-  add(options, "--partition", wants_gpu || settings.cpu_partition.empty() ? settings.partition : settings.cpu_partition);
+  add(options, "--partition",
+      wants_gpu || settings.cpu_partition.empty() ? settings.partition : settings.cpu_partition);
   add(options, "--account", settings.account);
   add(options, "--qos", settings.qos);
   add(options, "--reservation", settings.reservation);

@@ -10,15 +10,17 @@
 #include <sstream>
 
 #include "grader/base/files.h"
+#include "grader/base/installation.h"
 #include "grader/base/text.h"
 #include "grader/process/process.h"
+#include "grader/process/toolchain.h"
 
 namespace lab {
 namespace {
 
 /// Variables that would hide our jobs from squeue, make a program wait or ask, or pass for the new job's own.
-constexpr std::array kMisleading{"SQUEUE_",         "SCANCEL_",         "SBATCH_WAIT=",       "SBATCH_ARRAY_INX=",
-                                 "SLURM_ARRAY_",    "SLURM_JOB_GPUS=",  "SLURM_STEP_GPUS=",   "SLURM_GPUS_ON_NODE=",
+constexpr std::array kMisleading{"SQUEUE_",      "SCANCEL_",        "SBATCH_WAIT=",     "SBATCH_ARRAY_INX=",
+                                 "SLURM_ARRAY_", "SLURM_JOB_GPUS=", "SLURM_STEP_GPUS=", "SLURM_GPUS_ON_NODE=",
                                  "LAB_JOB"};
 
 void remove_variables(Command& command, std::string_view prefix) {
@@ -30,7 +32,7 @@ void remove_variables(Command& command, std::string_view prefix) {
 
 Command client(const std::string& program, std::vector<std::string> words) {
   constexpr unsigned kPatienceSeconds = 180;  // sbatch keeps trying for two minutes when the controller is busy.
-  const fs::path file = slurm_program(program);
+  const fs::path file = find_program(program);
   if (file.empty()) throw LabError(fmt::format("Slurm's {} is not on the PATH.", program));
   words.insert(words.begin(), file.string());
   Command command{.words = words, .limits = {.wall_seconds = kPatienceSeconds}};
@@ -56,8 +58,10 @@ bool cancel(const std::vector<std::string>& which) {
   if (contains(said, "Submit") || contains(said, "temporarily un")) {  // MaxSubmitJobs and its kin, or MaxJobCount.
     throw QueueIsFull("Slurm takes no more jobs of yours until some have ended. `squeue --me` lists them.\n" + said);
   }
-  throw LabError("Slurm refused the job. `lab slurm-options` shows what your settings ask for, and docs/slurm.md how "
-                 "to change that.\n" + said);
+  throw LabError(
+      "Slurm refused the job. `lab slurm-options` shows what your settings ask for, and docs/slurm.md how "
+      "to change that.\n" +
+      said);
 }
 
 }  // namespace
@@ -68,20 +72,11 @@ bool QueueEntry::has_ended() const {
   return std::find(kEndings.begin(), kEndings.end(), state) != kEndings.end();
 }
 
-fs::path slurm_program(const std::string& name) {
-  const char* path = std::getenv("PATH");
-  std::istringstream folders(path != nullptr ? path : "");
-  for (std::string folder; std::getline(folders, folder, ':');) {
-    fs::path file = fs::path(folder) / name;
-    if (file.is_absolute() && access(file.c_str(), X_OK) == 0) return file;
-  }
-  return {};
-}
-
 void check_can_submit(const fs::path& course, const std::string& script) {
-  if (slurm_program("sbatch").empty()) {
-    throw LabError("--slurm needs a cluster, and this machine has no sbatch. Log in to the cluster and run the lab "
-                   "there, or leave --slurm out.");
+  if (find_program("sbatch").empty()) {
+    throw LabError(
+        "--slurm needs a cluster, and this machine has no sbatch. Log in to the cluster and run the lab "
+        "there, or leave --slurm out.");
   }
   for (const fs::path& file : {course / "slurm" / script, course / "slurm/job.sh"}) {
     if (!fs::exists(file)) throw UsageError(fmt::format("--slurm needs {}, which is missing.", shown(file)));
@@ -97,7 +92,7 @@ std::string submit(const Submission& submission) {
   Command command = client("sbatch", words);
   for (const auto& [name, value] : submission.environment) command.environment[name] = value;
   command.environment["LAB_COURSE"] = submission.course.string();
-  command.environment["LAB_PROGRAM"] = fs::read_symlink("/proc/self/exe").string();
+  command.environment["LAB_PROGRAM"] = installation().program.string();
   command.environment["LAB_JOB_NEEDS_GPU"] = submission.wants_gpu ? "1" : "";
   if (!submission.wants_gpu) {
     for (const char* prefix : {"SBATCH_GRES", "SBATCH_GPUS"}) remove_variables(command, prefix);
@@ -128,8 +123,8 @@ std::string literal_pattern(const fs::path& path) {
 }
 
 std::optional<std::vector<QueueEntry>> jobs_named(const std::string& name) {
-  const ProcessResult result = run_process(client(
-      "squeue", {"--noheader", "--all", "--array", "--states=all", own_jobs(), "--name=" + name, "--format=job %F %T %r"}));
+  const ProcessResult result = run_process(client("squeue", {"--noheader", "--all", "--array", "--states=all",
+                                                             own_jobs(), "--name=" + name, "--format=job %F %T %r"}));
   if (!result.succeeded()) return std::nullopt;
   std::vector<QueueEntry> entries;
   for (const std::string_view line : split_lines(result.output)) {

@@ -36,9 +36,6 @@ struct QueueEntry {
   [[nodiscard]] bool has_ended() const;
 };
 
-/// Empty if this machine has no Slurm.
-std::filesystem::path slurm_program(const std::string& name);
-
 /// Throws unless this machine has Slurm and the course has the script.
 void check_can_submit(const std::filesystem::path& course, const std::string& script);
 

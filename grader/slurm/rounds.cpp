@@ -18,8 +18,9 @@ constexpr std::string_view kHeading = "lab-slurm-round format 1";
 
 Round first_round(size_t answers, size_t tasks, bool wants_gpu) {
   Round round{.wants_gpu = wants_gpu};
-  // The answers are dealt out like cards.
-  for (size_t task = 0; task < tasks; ++task) round.tasks.push_back({(answers + tasks - 1 - task) / tasks, 0, true});
+  // As `lab class --task` divides them.
+  for (size_t task = 0; task < tasks; ++task)
+    round.tasks.push_back({(task + 1) * answers / tasks - task * answers / tasks, 0, true});
   return round;
 }
 

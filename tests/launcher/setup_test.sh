@@ -144,6 +144,22 @@ test_what_only_apt_has_is_installed_for_roots_tests_and_otherwise_not_missed() {
   expect_not_in stderr skipped
 }
 
+test_services_installed_for_the_tests_are_switched_off_and_a_clusters_node_gets_none() {
+  take_away munged slurmctld
+  become_root
+  add_commands invoke-rc.d update-rc.d
+  settings=("SLURM_CONF=$scratch/slurm.conf")
+  touch slurm.conf
+  expect_status 0 lab test
+  expect_in stderr "will be skipped: munged slurmctld"
+  expect_nothing_installed
+  rm slurm.conf
+  expect_status 0 lab test
+  expect_in stderr "installing with apt: munge slurmctld"
+  expect_equal "$(grep rc.d machine/calls | tr '\n' ,)" \
+    "invoke-rc.d munge stop,update-rc.d munge disable,invoke-rc.d slurmctld stop,update-rc.d slurmctld disable,"
+}
+
 test_a_bare_machine_gets_everything_from_apt() {
   become_root
   take_away g++ nvcc cmake make addr2line ninja OpenCV CLI11 fmt nlohmann_json tomlplusplus

@@ -19,7 +19,7 @@ use_answers() {
 # A copy of the course without the students' working files, so that their state cannot change a test.
 make_course() {
   mkdir course
-  (cd "$repository" && cp -r --parents camera_library course.toml reference_images solutions problem_sets/*.h problem_sets/*/*.h "$scratch/course")
+  (cd "$repository" && cp -r --parents camera_library course.toml reference_images slurm solutions problem_sets/*.h problem_sets/*/*.h "$scratch/course")
   cp -r "$lessons" course/lessons
   chmod -R u+w course
   ln -s "$LAB" course/lab
@@ -33,13 +33,19 @@ run_commands() {
   local status=0 command
   printed=
   [[ $1 == *skip* ]] && return
+  # tests/slurm follows the lesson again, on its own cluster.
+  if [[ $1 == *cluster* && -z ${CLUSTER-} ]]; then return; fi
   if [[ $1 == *gpu* ]] && ! has_gpu; then return; fi
   if [[ $1 == *pycuda* ]] && ! python3 "$lessons/pycuda/check_setup.py" &>/dev/null; then return; fi
   [[ $1 =~ status\ ([0-9]+) ]] && status=${BASH_REMATCH[1]}
   use_answers "$([[ $1 == *starter* ]] && echo starter || echo solution)"
   [[ $1 =~ solved\ ([^ ,]+) ]] && cp "$repository/solutions/${BASH_REMATCH[1]}" "course/problem_sets/${BASH_REMATCH[1]}"
   for command in "${@:2}"; do
-    expect_status "$status" env -C course bash -c "$command"
+    if [[ $command == *--pty* ]]; then
+      expect_status "$status" type_into "cd course && $command" exit
+    else
+      expect_status "$status" env -C course bash -c "$command"
+    fi
     printed+=$(cat stdout stderr)$'\n'
   done
 }

@@ -31,6 +31,9 @@ expect_not_in() { ! grep -qF -- "$2" "$scratch/$1" || fail "$1 holds '$2': $(<"$
 
 expect_equal() { [[ $1 == "$2" ]] || fail "got '$1', not '$2'"; }
 
+# type_into COMMAND LINE: runs the command in a terminal, and types the line.
+type_into() { SHELL=/bin/bash script -qec "$1" /dev/null <<<"$2"; }
+
 script=$(realpath "$1")
 cd "$scratch"
 # shellcheck source=/dev/null

@@ -27,6 +27,16 @@ is_installed() {
   if [[ ${kind[$1]} == library ]]; then grep -q "^$1 " <<<"$(list_libraries)"; else have "$1"; fi
 }
 
+# switch_off_services NAME...: stops those that have just been installed, and keeps them from starting at boot.
+switch_off_services() {
+  local name
+  for name in "$@"; do
+    if [[ ${kind[$name]} != service ]] || ! have "$name"; then continue; fi
+    invoke-rc.d "${apt_packages[$name]}" stop
+    update-rc.d "${apt_packages[$name]}" disable
+  done
+}
+
 # try_apt_only_programs GOAL: they are worth neither a password nor a failure.
 try_apt_only_programs() {
   local name
@@ -35,9 +45,15 @@ try_apt_only_programs() {
     if [[ ${conda_packages[$name]} == - && ${when[$name]} == "$1" ]] && ! have "$name"; then missing+=("$name"); fi
   done
   ((${#missing[@]} > 0)) || return 0
-  local wanted=${missing[*]}
-  { [[ ${LAB_INSTALL:-auto} == auto ]] && (($(id -u) == 0)) && try_apt "$1"; } ||
-    say "the tests that need these will be skipped: $wanted"
+  local wanted=("${missing[@]}")
+  # A machine that belongs to a cluster is left alone: new daemons would join it.
+  if [[ ${LAB_INSTALL:-auto} == auto && ! -e ${SLURM_CONF:-/etc/slurm/slurm.conf} ]] && (($(id -u) == 0)); then
+    try_apt "$1"
+    switch_off_services "${wanted[@]}"
+  fi
+  missing=()
+  for name in "${wanted[@]}"; do have "$name" || missing+=("$name"); done
+  ((${#missing[@]} == 0)) || say "the tests that need these will be skipped: ${missing[*]}"
 }
 
 # try_apt GOAL

@@ -11,7 +11,7 @@ online() { [[ ! -e $MACHINE/offline ]]; }
 install() {
   mkdir -p "$1/bin" "$1/versions"
   echo "$3" >"$1/versions/$2"
-  case $2 in g++ | nvcc | cmake | make | addr2line | ninja | bwrap | fpc | python3) ln -sf "$MACHINE/command.sh" "$1/bin/$2" ;; esac
+  case $2 in g++ | nvcc | cmake | make | addr2line | ninja | bwrap | fpc | python3 | ip | sbatch | munged | slurmctld | slurmd) ln -sf "$MACHINE/command.sh" "$1/bin/$2" ;; esac
 }
 
 # install_packages PREFIX COLUMN PACKAGE...: installs the dependencies whose first package in COLUMN is among these.
@@ -58,6 +58,7 @@ case "$name $*" in
   "id -u") cat "$MACHINE/user-id" ;;
   "df "*) printf 'Filesystem Blocks Used Available\ndisk 1 1 %s\n' "$(<"$MACHINE/free-megabytes")" ;;
   "nvidia-smi "*) cat "$MACHINE/compute-capability" ;;
+  "invoke-rc.d "* | "update-rc.d "*) ;;
   "sudo "*) exec "$@" ;;
   "apt-cache policy "*) echo "  Candidate: $(cat "$MACHINE/apt/$2" 2>/dev/null || echo 2:99.0-1)" ;;
   "apt-get "*" update") online ;;
