@@ -18,7 +18,7 @@ struct Pass {
   int rows;
   int cols;
   bool inverse = false;
-  const float* gain = nullptr;  // For a filter, in the plain layout.
+  const float* gain = nullptr;  // Makes a pass down the columns a filter. In the plain layout.
 };
 
 // Where a thread's samples lie in global memory. They are evenly spaced in either layout.
@@ -42,7 +42,7 @@ __device__ inline Places places_in(Layout layout, int cols, int line) {
 
 // The inverse transform is the forward one of the conjugates, conjugated and divided by the length. So one body serves
 // both directions. A filter goes forward, applies the gain and comes back, all without leaving the registers.
-template <typename T, bool kFilter>
+template <typename T>
 __global__ void __launch_bounds__(T::kThreads, T::kResidentBlocks) transform_lines(Pass pass) {
   const int line = blockIdx.x * T::kLines + T::line();
   // A team past the last line transforms zeros. It may not leave, because the others would miss it at their barriers.
@@ -59,7 +59,8 @@ __global__ void __launch_bounds__(T::kThreads, T::kResidentBlocks) transform_lin
   for (int k = 0; k < T::kHeld; ++k) held[k].y *= sign;
   transform<T>(held);
 
-  if constexpr (kFilter) {
+  const bool filters = !T::kAcross && pass.gain != nullptr;
+  if (filters) {
     const Places at = places_in<T>(Layout::kPlain, pass.cols, line);
 #pragma unroll
     for (int k = 0; k < T::kHeld; ++k) {
@@ -70,7 +71,7 @@ __global__ void __launch_bounds__(T::kThreads, T::kResidentBlocks) transform_lin
   }
 
   if (exists) {
-    const float2 scale = kFilter || pass.inverse ? float2{1.0f / T::kLength, -1.0f / T::kLength} : float2{1.0f, 1.0f};
+    const float2 scale = filters || pass.inverse ? float2{1.0f / T::kLength, -1.0f / T::kLength} : float2{1.0f, 1.0f};
     const Places to = places_in<T>(pass.out_layout, pass.cols, line);
 #pragma unroll
     for (int k = 0; k < T::kHeld; ++k) pass.out[to[k]] = {scale.x * held[k].x, scale.y * held[k].y};
@@ -78,13 +79,13 @@ __global__ void __launch_bounds__(T::kThreads, T::kResidentBlocks) transform_lin
 }
 
 // Each length has a kernel of its own. This finds it, from the longest down.
-template <Along kAlong, bool kFilter = false, int kLength = kMaxLength>
+template <Along kAlong, int kLength = kMaxLength>
 void launch(const Pass& pass) {
   using T = Team<kLength, kAlong>;
   if constexpr (kLength > 2) {
-    if ((T::kAcross ? pass.cols : pass.rows) < kLength) return launch<kAlong, kFilter, kLength / 2>(pass);
+    if ((T::kAcross ? pass.cols : pass.rows) < kLength) return launch<kAlong, kLength / 2>(pass);
   }
-  const auto kernel = transform_lines<T, kFilter>;
+  const auto kernel = transform_lines<T>;
   if (T::kSharedBytes > 48 * 1024) {  // More than this must be asked for.
     checkCudaErrors(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, T::kSharedBytes));
   }

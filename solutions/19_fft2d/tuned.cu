@@ -29,6 +29,6 @@ void your_fft_filter(const float2* d_in, const float* d_gain, float2* d_out, flo
                      int numCols) {
   const Layout tiles = scratch_layout(numRows, numCols);
   launch<Along::kRows>({d_in, Layout::kPlain, d_scratch, tiles, numRows, numCols});
-  launch<Along::kColumns, true>({d_scratch, tiles, d_scratch, tiles, numRows, numCols, false, d_gain});
+  launch<Along::kColumns>({d_scratch, tiles, d_scratch, tiles, numRows, numCols, false, d_gain});
   launch<Along::kRows>({d_scratch, tiles, d_out, Layout::kPlain, numRows, numCols, true});
 }
