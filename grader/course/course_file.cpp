@@ -36,7 +36,8 @@ const Exercise& exercise_of(const toml::node& node) {
   if (found != all_exercises().end()) return found->second;
   std::vector<std::string> names;
   for (const auto& [name, exercise] : all_exercises()) names.push_back(name);
-  reject(node.source(), fmt::format("name must be one of: {}.", joined(names, ", ")));
+  reject(node.source(), fmt::format("name must be one of: {}.{}", joined(names, ", "),
+                                    node.is_string() ? fmt::format(" It is \"{}\".", **node.as_string()) : ""));
 }
 
 std::map<std::string, double> partial_credit_of(const toml::node& node, double correctness) {
@@ -46,8 +47,10 @@ std::map<std::string, double> partial_credit_of(const toml::node& node, double c
   for (const auto& [key, marks] : *node.as_table()) {
     total += credit[std::string(key.str())] = marks_of(marks, key.str());
   }
-  if (total > correctness) {
-    reject(node.source(), fmt::format("partial_credit adds up to {}, more than correctness ({}).", total, correctness));
+  constexpr double kRounding = 1e-9;  // In binary, 0.1 + 0.2 is more than 0.3.
+  if (total > correctness + kRounding) {
+    reject(node.source(),
+           fmt::format("partial_credit adds up to {:g}, more than correctness ({}).", total, correctness));
   }
   return credit;
 }

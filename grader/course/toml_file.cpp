@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "grader/base/encoding.h"
 #include "grader/base/errors.h"
 #include "grader/base/files.h"
 #include "grader/base/text.h"
@@ -13,11 +14,25 @@ namespace {
 
 constexpr int64_t kFormat = 1;
 
+/// toml++ says what it met, which seldom tells what to type.
+std::string_view advice_for(std::string_view problem) {
+  if (contains(problem, "cannot redefine"))
+    return "Each exercise starts with [[exercise]], and all else is given once.";
+  if (contains(problem, "\\u00A0")) return "That is a no-break space: type an ordinary one.";
+  return "Write settings as name = \"text\", in straight quotes, or as name = 7.5, with a point and no unit.";
+}
+
 toml::table parse(const fs::path& file) {
+  const std::string text = as_utf8(decode_text(read_file(file, kMegabyte)));
   try {
-    return toml::parse(decode_text(read_file(file, kMegabyte)), shown(file));
+    return toml::parse(text, shown(file));
   } catch (const toml::parse_error& error) {
-    reject(error.source(), fmt::format("{}.", error.description()));
+    constexpr size_t kLongestShown = 200;
+    const std::vector<std::string_view> lines = split_lines(text);
+    const size_t index = error.source().begin.line - 1;
+    reject(error.source(), fmt::format("{}.\n  {}\n{}", error.description(),
+                                       index < lines.size() ? lines[index].substr(0, kLongestShown) : "",
+                                       advice_for(error.description())));
   }
 }
 

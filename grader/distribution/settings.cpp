@@ -1,12 +1,11 @@
 #include "grader/distribution/settings.h"
 
 #include <fmt/format.h>
-#include <toml++/toml.h>
 
 #include <sstream>
 
-#include "grader/base/files.h"
 #include "grader/base/text.h"
+#include "grader/course/toml_file.h"
 
 namespace lab {
 namespace {
@@ -24,7 +23,7 @@ std::string entry_of(const Assignment& assignment) {
 }  // namespace
 
 std::string students_settings(const Course& course) {
-  toml::table settings = toml::parse(decode_text(read_file(course.folder / "course.toml", kMegabyte)));
+  toml::table settings = parse_settings(course.folder / "course.toml");
   settings.erase("exercise");
   std::ostringstream text;
   text << "# Your instructor's settings. docs/grading.md explains them.\n" << settings << "\n";

@@ -73,13 +73,11 @@ END
   expect_in output "user 61000, results shut, memory shut, files shut, lab shut, own open"
 }
 
-test_slow_an_answer_that_outlasts_the_time_costs_no_other_its_marks() {
+test_an_answer_that_outlasts_the_time_is_stopped_and_gets_no_score() {
   make_autograder square cube
   printf '[limits]\ncase_seconds = 1000\n' >>autograder/lab/share/cuda-image-lab/course.toml
   { cat "$(solution 01_square)" && printf '#include <unistd.h>\nint slept = sleep(2000);\n'; } >autograder/submission/square.cu
-  cp "$(solution 02_cube)" autograder/submission/cube.cu
-  echo 2 >autograder/source/minutes.txt
-  expect_status 0 autograder/run_autograder
-  expect_equal "$(scores)" "[None, 10.0]"
+  expect_status 3 autograder/lab/bin/lab autograde autograder/submission -o $results --seconds 2
+  expect_equal "$(scores)" "[None, 0.0]"
   output_of 0 && expect_in output "time ran out"
 }

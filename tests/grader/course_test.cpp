@@ -44,6 +44,23 @@ TEST(CourseFile, EachMistakeIsNamedWithItsLine) {
       says(usage_error_of([&] { course_of("format = 2\nnew_setting = 1\n"); }), ":1: this lab reads format = 1"));
 }
 
+TEST(CourseFile, ASlipOfTypingIsShownWithItsLineAndACure) {
+  const std::string square = kSquare;
+  EXPECT_TRUE(says(mistake_in(replaced(square, "8", "7,5")), "\n  correctness = 7,5\nWrite settings as"));
+  EXPECT_TRUE(says(mistake_in(replaced(square, "'square'", "“square”")), "course.toml:3: "));
+  EXPECT_TRUE(says(mistake_in(replaced(square, "'square'", "“square”")), "straight quotes"));
+  EXPECT_TRUE(says(mistake_in(replaced(square, " = 8", "\u00A0= 8")), "no-break space"));
+  EXPECT_TRUE(says(mistake_in(square + "name = 'cube'\n"), "\n  name = 'cube'\nEach exercise starts with"));
+  EXPECT_TRUE(says(mistake_in(replaced(square, "square", "Square")), "It is \"Square\""));
+  EXPECT_TRUE(says(mistake_in(square + "efficiency = [\n"), "course.toml:5: "));
+}
+
+TEST(CourseFile, ALatin1CommentAndMarksThatAddUpExactlyAreNoMistakes) {
+  const Course course = course_of("format = 1 # R\xE9glages\n" + replaced(kSquare, "8", "0.3") +
+                                  "partial_credit = { even = 0.1, uneven = 0.2 }\n");
+  EXPECT_EQ(course.assignments.at(0).partial_credit.size(), 2U);
+}
+
 TEST(Course, FindsAnExerciseByNameNumberOrFolder) {
   const TestCourse test;
   for (const char* name : {"cube", "2", "02", "02_cube", "problem_sets/02_cube/"}) {
