@@ -6,34 +6,12 @@
 
 #include "grader/base/text.h"
 #include "grader/cli/common.h"
-#include "grader/course/progress.h"
+#include "grader/cli/standing.h"
 #include "grader/grading/pictures.h"
 #include "grader/picture/picture.h"
-#include "grader/result/style.h"
 
 namespace lab {
 namespace {
-
-struct Standing {
-  std::string state;
-  Ink ink = Ink::kYellow;
-  double score = 0;
-  bool is_done = false;
-  bool is_started = true;
-};
-
-Standing standing_of(const Course& course, const Assignment& assignment,
-                     const std::map<std::string, Attempt>& progress) {
-  if (!fs::exists(course.student_file(*assignment.exercise))) return {"file missing", Ink::kRed};
-  const Answer answer = load_answer(course, assignment, {});
-  if (is_unattempted(answer)) return {.state = "not started", .ink = Ink::kFaint, .is_started = false};
-  const auto found = progress.find(answer.exercise().name());
-  if (found == progress.end()) return {"not graded yet"};
-  const Attempt& attempt = found->second;
-  if (attempt.source_hash != blank_result(answer).source_hash) return {"edited since it was graded"};
-  const bool passed = attempt.verdict == name_of(Verdict::kPass);
-  return {attempt.verdict, passed ? Ink::kGreen : Ink::kRed, attempt.score, passed};
-}
 
 size_t longest_folder(const Course& course) {
   size_t longest = 0;
@@ -74,6 +52,7 @@ int status_command() {
   require_own_course(course);
   const auto progress = load_progress(course.folder);
   const Style style = style_for(STDOUT_FILENO);
+  const Assignment* current = current_assignment(course);
   std::string next;
   double score = 0;
   double max_score = 0;
@@ -83,7 +62,7 @@ int status_command() {
                       marks_text(assignment.max_score()), style.paint(standing.state, standing.ink)));
     score += standing.score;
     max_score += assignment.max_score();
-    if (next.empty() && !standing.is_done) next = next_step(course, *assignment.exercise, standing.is_started);
+    if (&assignment == current) next = next_step(course, *assignment.exercise, standing.is_started);
   }
   if (next.empty()) {
     next = score < max_score
