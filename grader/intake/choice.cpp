@@ -128,7 +128,7 @@ Choice choose(const Finds& finds, const WantedAnswer& wanted) {
     return {.withheld = fmt::format("{} is defined only in {}, which is no source file.", wanted.entry_point, origin)};
   }
 
-  const std::string text = text_of(*best.candidate);
+  const std::string code = bare_code(text_of(*best.candidate));
   Choice choice{.answer = best.candidate, .is_starter = best.standing == Standing::kStarter};
   std::vector<std::string> tied = {origin};
   std::vector<std::string> passed_over;
@@ -139,7 +139,7 @@ Choice choose(const Finds& finds, const WantedAnswer& wanted) {
     choice.has_solution_copy |= choice.is_starter && rival.standing == Standing::kSolutionCopy;
     const bool is_worth_telling = rival.standing == Standing::kOwn || rival.standing == best.standing ||
                                   (choice.is_starter && rival.standing != Standing::kSolutionCopy);
-    if (&rival == &best || !is_worth_telling || is_same_code(text, text_of(*rival.candidate))) continue;
+    if (&rival == &best || !is_worth_telling || code == bare_code(text_of(*rival.candidate))) continue;
     (is_tied ? tied : passed_over).push_back(rival.candidate->origin);
   }
   if (tied.size() > 1) {

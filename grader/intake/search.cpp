@@ -29,6 +29,7 @@ struct Search {
   Refusals refusals;
   size_t archives = 0;
   size_t visited = 0;
+  size_t answer_bytes = 0;
   Finds finds;
 };
 
@@ -108,6 +109,10 @@ void visit_file(Search& search, const Spot& spot) {
   Candidate candidate{.file = spot.path, .origin = spot.origin, .upload = spot.upload};
   if (fits && is_text(head)) candidate.defines = answers_in(decode_text(read_file(spot.path, most)), search.wanted);
   if (!candidate.defines.empty()) {
+    search.answer_bytes += fs::file_size(spot.path) * candidate.defines.size();
+    if (search.answer_bytes > search.limits.answer_bytes) {
+      return refuse(search, spot, "with the answers before it " + larger_than(search.limits.answer_bytes), true);
+    }
     search.finds.candidates.push_back(candidate);
   } else if (!spot.in_course || (is_source && !contains(spot.origin, "solutions/"))) {
     search.finds.unmatched.push_back(spot.origin);

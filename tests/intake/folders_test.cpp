@@ -91,15 +91,17 @@ TEST_F(Folders, LinksAreNeverFollowedButTheStudentKeepsARow) {
 
 TEST_F(Folders, LimitsWithholdOnlyThatStudentsMark) {
   limits_.source_bytes = 100;
+  limits_.answer_bytes = 120;
   limits_.folder_depth = 2;
   limits_.student.entries = 6;
   write("deep/1/2/3/a.cu", answer("mine"));
+  write("double/a.cu", answer("mine") + answer("mine", "fft2d"));
   write("fine/1/2/a.cu", answer("mine"));
   write("large/a.cu", answer("mine") + std::string(100, ' '));
   for (int i = 0; i < 6; ++i) write("many/" + std::to_string(i), "");
   const Intake intake = take(source());
-  EXPECT_EQ(outline(intake), "deep=withheld, fine=mine, large=withheld, many=withheld");
-  EXPECT_EQ(intake.students[2].withheld.at("fft"), "a.cu is larger than the limit of 100 bytes.");
+  EXPECT_EQ(outline(intake), "deep=withheld, double=withheld, fine=mine, large=withheld, many=withheld");
+  EXPECT_EQ(intake.students[3].withheld.at("fft"), "a.cu is larger than the limit of 100 bytes.");
 }
 
 TEST_F(Folders, AnOutputFolderInsideIsNoStudent) {
