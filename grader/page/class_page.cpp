@@ -83,7 +83,7 @@ Html mistakes_html(const ClassSummary& summary, size_t exercise) {
   Rows rows;
   for (const auto& [kind, students] : kinds) {
     const ClassStudent& first = *students.front();
-    rows.push_back({kind, markup("{} <small>{}</small>", {first.marks[exercise].example, name_html(first)}),
+    rows.push_back({kind + paragraph(name_html(first) + ": " + first.marks[exercise].example),
                     grouped(students.size()) + bar(1.0 * students.size() / summary.students.size())});
   }
   const auto& [name, max_mark] = summary.exercises[exercise];
@@ -91,7 +91,7 @@ Html mistakes_html(const ClassSummary& summary, size_t exercise) {
       marked == 0 ? "" : fmt::format(", mean {} of {}", marks_text(sum / marked), marks_text(max_mark));
   return markup("<h3>{} <small>{} of {} passed{}</small></h3>\n",
                 {name, grouped(passed), grouped(summary.students.size()), mean}) +
-         table("Mistakes in " + name, {{"Mistake"}, {"For example"}, {"Students", true}}, rows);
+         table("Mistakes in " + name, {{"Mistake, with an example"}, {"Students", true}}, rows);
 }
 
 Html flags_html(const ClassSummary& summary) {

@@ -15,7 +15,7 @@ Html badges_of(const ExerciseFeedback& exercise) {
   Html badges = exercise.result ? badge(name_of(exercise.result->verdict), tone_of(exercise.result->verdict))
                                 : badge("not graded", exercise.mark ? Tone::kPlain : Tone::kWarn);
   if (exercise.is_late) badges += badge("late", Tone::kWarn);
-  if (exercise.override_reason) badges += badge("set by your instructor", Tone::kPlain);
+  if (exercise.override_reason) badges += badge("overridden", Tone::kPlain);
   return badges;
 }
 
@@ -47,11 +47,11 @@ Html exercise_html(const ExerciseFeedback& exercise) {
       exercise.replay.empty() && result.smallest_failure ? result.smallest_failure->replay : exercise.replay;
   if (!replay.empty()) body += markup("<h3>Replay it</h3>\n<pre class=\"command\">{}</pre>\n", {replay});
   body += folded("How it was graded", record_list(exercise.record));
-  return section({.title = exercise.title.empty() ? exercise.name : exercise.title,
+  return section({.title = exercise.name,
                   .badges = badges_of(exercise),
                   .aside = mark_html(exercise.mark, exercise.max_mark),
                   .id = exercise.name},
-                 body.empty() ? paragraph("No answer was graded.") : body);
+                 markup("<p class=\"subtitle\">{}</p>\n", {exercise.title}) + body);
 }
 
 Html headline(const StudentFeedback& feedback) {

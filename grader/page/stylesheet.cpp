@@ -41,6 +41,7 @@ h3 small { margin-left: .4rem; font-weight: 400; }
 section, .tiles > div { border: 1px solid var(--rule); border-radius: .75rem; background: var(--card); }
 section { margin-top: 1.25rem; padding: 1.25rem 1.5rem; }
 .heading { display: flex; flex-wrap: wrap; align-items: center; gap: .3rem .7rem; margin-bottom: .75rem; }
+.subtitle { margin: -.6rem 0 .75rem; color: var(--faint); }
 .aside { margin-left: auto; font-size: 1.1rem; font-weight: 600; font-variant-numeric: tabular-nums; }
 .tiles { display: grid; grid-template-columns: repeat(auto-fit, minmax(8.5rem, 1fr)); gap: .75rem; margin: 0; }
 .tiles > div { padding: .8rem 1.1rem; }
@@ -62,8 +63,9 @@ table { width: 100%; border-collapse: collapse; font-variant-numeric: tabular-nu
 th, td { padding: .45rem .9rem .45rem 0; border-bottom: 1px solid var(--rule); text-align: left; vertical-align: top; }
 th:last-child, td:last-child { padding-right: 0; }
 tbody tr:last-child > * { border-bottom: 0; }
+tbody th p { margin: 0; color: var(--faint); font-size: .9rem; font-weight: 400; }
 thead th { color: var(--faint); font-size: .8rem; font-weight: 600; }
-tbody th { position: sticky; left: 0; min-width: 7.5rem; background: var(--card); font-weight: 500; overflow-wrap: anywhere; }
+tbody th { position: sticky; left: 0; min-width: 9.5rem; background: var(--card); font-weight: 500; overflow-wrap: anywhere; }
 .number { text-align: right; white-space: nowrap; }
 .bar { display: inline-block; width: clamp(2.5rem, 12vw, 8rem); height: .5rem; margin: 0 0 .1rem .6rem; overflow: hidden;
   border-radius: 1rem; background: var(--wash); }
@@ -71,7 +73,8 @@ tbody th { position: sticky; left: 0; min-width: 7.5rem; background: var(--card)
 .spread { display: flex; gap: clamp(.15rem, 1vw, .6rem); margin: 0; padding: 0; list-style: none; }
 .spread li { display: flex; flex: 1; flex-direction: column-reverse; min-width: 0; text-align: center; font-size: .85rem; }
 .spread i { border-radius: .3rem .3rem 0 0; background: var(--accent); }
-.spread small { border-top: 1px solid var(--faint); padding-top: .2rem; font-size: clamp(.65rem, 2vw, .8rem); }
+.spread small { border-top: 1px solid var(--faint); padding-top: .2rem; font-size: clamp(.6rem, 2vw, .8rem);
+  white-space: nowrap; }
 .bar, .spread i { print-color-adjust: exact; -webkit-print-color-adjust: exact; }
 
 .listing { margin: .5rem 0; overflow: hidden; border: 1px solid var(--rule); border-radius: .5rem; background: var(--code); }
@@ -98,6 +101,11 @@ figcaption { margin-top: .3rem; font-size: .9rem; }
   body { padding: 1.5rem .6rem; }
   section { padding: 1rem .8rem; }
   table { font-size: .9rem; }
+  th, td { padding-right: .5rem; }
+  tbody th { min-width: 7rem; }
+  td .bar { display: none; }
+  .line code { font-size: .75rem; }
+  .line::before { width: 2.5rem; padding-right: .5rem; font-size: .75rem; }
   .listing .notice { padding-left: .8rem; }
 }
 </style>)");

@@ -2,6 +2,8 @@
 #include "grader/page/class_page.h"
 #include "grader/page/feedback_page.h"
 #include "grader/page/html.h"
+#include "grader/process/process.h"
+#include "grader/process/toolchain.h"
 #include "tests/grader/support.h"
 
 namespace lab {
@@ -49,6 +51,29 @@ TEST(Pages, UsersTextIsNeverMarkup) {
   EXPECT_THROW(markup("{}{}", {"one"}), LabError);
 }
 
+TEST(SlowPages, InABrowserTheyFitAPhoneAndShowTextAsText) {
+  const fs::path browser = find_program("chromium");
+  if (browser.empty()) GTEST_SKIP() << "There is no chromium.";
+  const std::string text = "<b>" + std::string(150, 'W');
+  const ClassStudent student{text, "a.html", true, {{{}, Verdict::kWrong, "shifted", text, text}}, {text}};
+  ExerciseFeedback exercise = graded(text);
+  exercise.result->efficiency.clear();
+  const ScratchFolder scratch;
+  write_file(scratch.path() / "probe.html",
+             markup(R"js(<!DOCTYPE html><meta charset="utf-8">
+<iframe width="360" srcdoc="{}"></iframe><iframe width="360" srcdoc="{}"></iframe>
+<script>onload = () => document.body.textContent = [0, 1].map(i => frames[i].document).map(page =>
+  [page.documentElement.scrollWidth <= 360, page.querySelectorAll('b').length, page.querySelector('h1').textContent.slice(0, 4)]
+  ).join(' ')</script>)js",
+                    {feedback_page({text, {text}, {exercise, exercise}}), class_page({text, {{"a", 10}}, {student}})})
+                 .str());
+  const ProcessResult result =
+      run_process({.words = {browser, "--headless", "--no-sandbox", "--disable-background-networking", "--dump-dom",
+                             "--user-data-dir=" + (scratch.path() / "profile").string(), scratch.path() / "probe.html"},
+                   .limits = {.wall_seconds = 120}});
+  EXPECT_TRUE(says(result.output, "true,0,&lt;b&gt;W true,0,&lt;b&gt;W"));
+}
+
 TEST(Pages, AFindingFollowsItsLineAndFarLinesAreFolded) {
   std::string source;
   for (int line = 1; line <= 2000; ++line) source += "line" + std::to_string(line) + "\n";
@@ -79,7 +104,7 @@ TEST(Pages, FeedbackItemisesMarksAndNeverShowsNoMarkAsZero) {
                                              .replay = "lab grade a"},
                                             {.name = "b", .max_mark = 10, .reason = "A node was lost."}}}));
   for (const char* part :
-       {"Marks so far 5 / 10", "a pass late set by your instructor 5 / 10", "Agreed. The grader gave 8,",
+       {"Marks so far 5 / 10", "a pass late overridden 5 / 10", "Agreed. The grader gave 8,",
         "Passed 2 of the 2 cases run. 6 / 6", "Idle lanes 50.0%, and the limit is 20%. 0 / 2", "Replay it lab grade a",
         "b not graded no mark No mark yet, which is not a zero. A node was lost."}) {
     EXPECT_TRUE(says(text, part));
@@ -98,7 +123,7 @@ TEST(Pages, TheClassPageCountsMarksAndMistakes) {
   const std::string text = words_in(class_page(summary));
   for (const char* part : {"Students 5 Median 6.45 / 10 Mean 5.73 / 10 Lacking a mark 1", "pupil4 a The disk was full.",
                            "0% 1 10% 0 20% 0 30% 1 40% 0 50% 0 60% 0 70% 0 80% 0 90% 1 100% 1", "2 of 5 passed",
-                           "shifted By one. pupil2 2 idle Idle. pupil1 1 Every student"}) {
+                           "shifted pupil2: By one. 2 idle pupil1: Idle. 1 Every student"}) {
     EXPECT_TRUE(says(text, part));
   }
   EXPECT_FALSE(contains(words_in(class_page({.exercises = {{"a", 0}}})), "nan"));
