@@ -8,6 +8,7 @@
 
 #include "grader/base/errors.h"
 #include "grader/base/installation.h"
+#include "grader/cli/class_command.h"
 #include "grader/cli/common.h"
 #include "grader/cli/distribution_commands.h"
 #include "grader/cli/slurm_command.h"
@@ -52,17 +53,18 @@ uint32_t seed_of(const std::string& text) {
   return seed;
 }
 
+void add_seed(CLI::App& command, std::optional<uint32_t>& seed, const char* help) {
+  const auto keep = [&seed](const std::string& text) { seed = seed_of(text); };
+  command.add_option_function<std::string>("--seed", keep, help)->type_name("N");
+}
+
 void add_grade(CLI::App& app, Action& action) {
   CLI::App& command = *app.add_subcommand("grade", "Check your answers and mark them");
   GradeArguments& arguments = bind(command, action, grade_command);
   command.add_option("exercise", arguments.exercises, "The exercises to grade; all of them if none is named");
   add_answer_choice(command, arguments.answer);
   add_backend(command, arguments.backend);
-  command
-      .add_option_function<std::string>(
-          "--seed", [&arguments](const std::string& text) { arguments.seed = seed_of(text); },
-          "Make the same random cases as an earlier grading")
-      ->type_name("N");
+  add_seed(command, arguments.seed, "Make the same random cases as an earlier grading");
   command.add_option("--case", arguments.only_case, "Run this case alone, for no marks")->type_name("NAME");
   add_format(command, arguments.format, {"text", "json", "junit", "gradescope"});
 }
@@ -148,10 +150,11 @@ void add_camera_library(CLI::App& app, Action& action) {
   add_backend(command, arguments.backend);
 }
 
+void add_only(CLI::App& command, std::vector<std::string>& only, const char* help) {
+  command.add_option("--only", only, help)->type_name("EXERCISE,...")->delimiter(',')->allow_extra_args(false);
+}
+
 void add_distribution(CLI::App& app, Action& action) {
-  const auto add_only = [](CLI::App& command, std::vector<std::string>& only, const char* help) {
-    command.add_option("--only", only, help)->type_name("EXERCISE,...")->delimiter(',')->allow_extra_args(false);
-  };
   CLI::App& init = *app.add_subcommand("init", "Make a course folder to work in, or bring yours up to date");
   init.add_option("folder", bind(init, action, init_command).folder, "The folder")->required();
 
@@ -171,6 +174,47 @@ void add_distribution(CLI::App& app, Action& action) {
   autograde.add_option("folder", graded.submission, "One student's files")->required();
   autograde.add_option("-o,--output", graded.results, "Gradescope's results.json")->type_name("FILE")->required();
   autograde.add_option("--seconds", graded.seconds, "Stop after this long (540)")->check(CLI::Range(1U, 86'400U));
+}
+
+void add_class(CLI::App& app, Action& action) {
+  CLI::App& command = *app.add_subcommand("class", "Grade a whole class; run it again to resume or to regrade");
+  ClassArguments& arguments = bind(command, action, class_command);
+  command.add_option("submissions", arguments.source,
+                     "A folder with one for each student, or Canvas's or Moodle's zip");
+  command.add_option("-o,--output", arguments.folder, "The folder for marks, pages and records")
+      ->type_name("DIR")
+      ->required();
+  add_only(command, arguments.only, "Grade these; otherwise all of course.toml");
+  CLI::Option* gradebook =
+      command.add_option("--gradebook", arguments.gradebook, "Fill in this CSV from the LMS, as DIR/import.csv")
+          ->type_name("FILE");
+  command.add_option("--gradebook-column", arguments.gradebook_column, "The column to fill in")
+      ->type_name("NAME")
+      ->needs(gradebook);
+  add_backend(command, arguments.backend);
+  command.get_option("--backend")->description("Where kernels run; the emulator unless you say otherwise");
+  add_seed(command, arguments.seed, "Make the cases from this seed, not the one that DIR has");
+  command.add_flag("--no-sandbox", arguments.no_sandbox, "Let the students' code do all that you can");
+  command.add_option("-j,--jobs", arguments.jobs, "Answers at a time (one for each core)")
+      ->type_name("N")
+      ->check(CLI::Range(1, 1024));
+
+  CLI::Option* slurm = command.add_flag("--slurm", arguments.slurm, "Grade as a job array");
+  CLI::Option* prepare =
+      command.add_flag("--prepare", arguments.prepare, "Only fill DIR, and print how many answers wait");
+  CLI::Option* task =
+      command.add_option("--task", arguments.task, "Only grade share I of N, from 0, of a prepared DIR")
+          ->type_name("I/N");
+  CLI::Option* collect =
+      command.add_flag("--collect", arguments.collect, "Only write marks and pages from DIR's results");
+  CLI::Option* replay = command.add_option("--replay", arguments.replay, "Grade one student again, and change nothing")
+                            ->type_name("STUDENT");
+  slurm->excludes(prepare, "--jobs");
+  for (CLI::Option* later : {task, collect, replay})
+    later->excludes("submissions", "--backend", "--seed", slurm, prepare);
+  task->excludes(collect, replay, gradebook, "--only", "--no-sandbox");
+  collect->excludes(replay, "--only", "--no-sandbox");
+  replay->excludes(gradebook);
 }
 
 /// Comes after the commands that it gives --slurm to.
@@ -218,6 +262,7 @@ int dispatch(int argc, char** argv) {
   add_bench(app, action);
   add_camera_library(app, action);
   add_distribution(app, action);
+  add_class(app, action);
   add_slurm(app, action);
   add_plain(app, action, "references", "Draw the expected pictures in reference_images/ again", references_command);
   add_plain(app, action, "test", "Test the lab itself; --full adds the slow tests",

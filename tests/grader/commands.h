@@ -16,10 +16,10 @@ class Commands : public testing::Test {
  protected:
   /// `arguments` are read by a shell, in a folder that is not the course's.
   Outcome lab(const std::string& arguments) {
-    const ProcessResult result =
-        run_process({.words = {"/bin/sh", "-c", shell_word(LAB_PROGRAM) + " " + arguments + " 2> stderr.txt"},
-                     .folder = here,
-                     .environment = {{"LAB_COURSE", test.folder().string()}, {"CUDA_VISIBLE_DEVICES", "-1"}}});
+    const ProcessResult result = run_process(
+        {.words = {"/bin/sh", "-c", variables + " " + shell_word(LAB_PROGRAM) + " " + arguments + " 2> stderr.txt"},
+         .folder = here,
+         .environment = {{"LAB_COURSE", test.folder().string()}, {"CUDA_VISIBLE_DEVICES", "-1"}}});
     return {result.code, result.output, contents_of(here / "stderr.txt")};
   }
 
@@ -30,6 +30,7 @@ class Commands : public testing::Test {
     EXPECT_TRUE(says(outcome.err, message));
   }
 
+  std::string variables;  ///< What the shell reads before the program's name.
   TestCourse test;
   ScratchFolder scratch;
   fs::path here = scratch.path();

@@ -1,0 +1,60 @@
+#include "grader/classroom/collect.h"
+
+#include <fmt/format.h>
+
+#include "grader/base/text.h"
+#include "grader/classroom/copies.h"
+#include "grader/classroom/pages.h"
+#include "grader/classroom/similarity.h"
+#include "grader/classroom/store.h"
+#include "grader/classroom/tables.h"
+#include "grader/gradebook/gradebook.h"
+#include "grader/process/process.h"
+
+namespace lab {
+namespace {
+
+void write_gradebook(const RunFolder& folder, const Run& run, Collected& collected) {
+  // An earlier run's must not be imported by mistake.
+  fs::remove(folder.filled_gradebook());
+  if (!run.gradebook_column) return;
+  double max_score = 0;
+  for (const RunExercise& exercise : run.exercises) max_score += exercise.max_score;
+  std::vector<GradebookMark> totals;
+  totals.reserve(run.students.size());
+  for (size_t i = 0; i < run.students.size(); ++i) {
+    totals.push_back({run.students[i].name, run.students[i].id, total_of(collected.marks[i]), max_score});
+  }
+  const FilledGradebook filled =
+      fill_gradebook({folder.exported_gradebook(), *run.gradebook_column, run.exercise_names()}, totals);
+  write_durably(folder.filled_gradebook(), filled.bytes);
+  collected.notes.push_back(
+      fmt::format("The gradebook's column \"{}\" was given {}.", filled.column, counted(filled.filled, "mark")));
+  collected.notes.insert(collected.notes.end(), filled.notes.begin(), filled.notes.end());
+}
+
+}  // namespace
+
+Collected collect(const Course& course, const RunFolder& folder, const Run& run) {
+  const Overrides overrides = read_overrides(folder, run);
+  History history = load_history(folder);
+  Collected collected{.flags = find_copies(course, folder, run), .notes = run.notes};
+  for (const Student& student : run.students) {
+    throw_if_interrupted();
+    collected.marks.push_back(write_feedback(folder, run, student, overrides));
+  }
+  remove_stale_feedback(folder, run);
+  collected.moves = update_history(history, run, collected.marks);
+
+  write_durably(folder.grades(), grades_csv(run, collected.marks));
+  write_file(folder.details(), details_csv(run, collected.marks, collected.flags));
+  write_file(folder.changes(), changes_csv(history.moves));
+  write_gradebook(folder, run, collected);
+  write_class_page(folder, run, collected);
+  export_for_similarity(folder, run);
+  // Last, so that a run which is killed before it could show the moves finds them again.
+  save_history(folder, history);
+  return collected;
+}
+
+}  // namespace lab

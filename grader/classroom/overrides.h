@@ -1,0 +1,28 @@
+// Marks that the instructor gave by hand, in overrides.csv.
+#pragma once
+
+#include <map>
+#include <string>
+#include <utility>
+
+#include "grader/classroom/run.h"
+#include "grader/classroom/run_folder.h"
+
+namespace lab {
+
+struct Override {
+  double mark = 0;
+  std::string reason;
+};
+
+/// By the student's key and the exercise's name.
+using Overrides = std::map<std::pair<std::string, std::string>, Override>;
+
+/// Leaves out those for exercises that the run does not grade. Throws UsageError, with the line, for any mistake: a
+/// mark that was passed over in silence would be a wrong grade.
+Overrides read_overrides(const RunFolder& folder, const Run& run);
+
+/// Writes the heading, if there is no file yet.
+void start_overrides(const RunFolder& folder);
+
+}  // namespace lab

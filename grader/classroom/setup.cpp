@@ -1,0 +1,102 @@
+#include "grader/classroom/setup.h"
+
+#include <fmt/format.h>
+
+#include <map>
+
+#include "grader/base/errors.h"
+#include "grader/base/files.h"
+#include "grader/base/installation.h"
+#include "grader/base/text.h"
+#include "grader/classroom/digests.h"
+#include "grader/classroom/sha256.h"
+#include "grader/process/process.h"
+
+namespace lab {
+namespace {
+
+/// The word that follows `marker` in what a compiler says of itself.
+std::string version_of(const std::vector<std::string>& words, std::string_view marker) {
+  const ProcessResult result = run_process({.words = words, .environment = {{"LC_ALL", "C"}}});
+  const size_t at = result.output.find(marker);
+  if (!result.succeeded() || at == std::string::npos) {
+    throw LabError(fmt::format("{} does not tell its version: {}", words.front(), trimmed(result.output)));
+  }
+  const std::string rest = result.output.substr(at + marker.size());
+  return rest.substr(0, rest.find_first_of(" \n"));
+}
+
+std::string config_of(const CourseLimits& limits, const Assignment& assignment) {
+  std::string text = fmt::format("correctness {}, efficiency {}", assignment.correctness, assignment.efficiency);
+  for (const auto& [group, marks] : assignment.partial_credit) text += fmt::format(", {} {}", group, marks);
+  return text + fmt::format(", compile_seconds {}, case_seconds {}, memory_mb {}, output_kb {}", limits.compile_seconds,
+                            limits.case_seconds, limits.memory_mb, limits.output_kb);
+}
+
+std::string hash_of_files(const Course& course, const Exercise& exercise) {
+  std::vector<fs::path> files = {starter_file(exercise)};
+  if (!exercise.picture.empty()) files.push_back(course.main_picture(exercise));
+  for (const std::string& name : grader_digests().at(exercise.folder).pictures) {
+    if (fs::exists(course.pictures() / name)) files.push_back(course.pictures() / name);
+  }
+  const fs::path problem_set = course.student_file(exercise).parent_path();
+  if (!fs::is_directory(problem_set)) {
+    throw UsageError(fmt::format("{} is missing, and with it the exercise's header.", shown(problem_set)));
+  }
+  for (const fs::path& folder : {problem_set, problem_set.parent_path()}) {
+    for (const fs::path& file : fs::directory_iterator(folder)) {
+      const fs::path extension = file.extension();
+      if (extension == ".h" || extension == ".hpp" || extension == ".cuh") files.push_back(file);
+    }
+  }
+
+  // By name alone and in order, so that the course may move.
+  constexpr size_t kLargestFile = 256 * kMegabyte;
+  std::map<fs::path, std::string> hashes;
+  for (const fs::path& file : files) hashes[file.filename()] += sha256(read_file(file, kLargestFile));
+  std::string listing;
+  for (const auto& [name, hash] : hashes) listing += fmt::format("{} {}\n", hash, name.string());
+  return sha256(listing);
+}
+
+}  // namespace
+
+Setup current_setup(const Course& course, const Assignment& assignment, const Choices& choices) {
+  static const std::string kNvcc = version_of({installation().nvcc.string(), "--version"}, ", V");
+  static const std::string kHostCompiler =
+      version_of({installation().host_compiler.string(), "-dumpfullversion", "-dumpversion"}, "");
+  const Exercise& exercise = *assignment.exercise;
+  return {.choices = choices,
+          .grader = grader_digests().at(exercise.folder).sha256,
+          .config = config_of(course.limits, assignment),
+          .files = hash_of_files(course, exercise),
+          .nvcc = kNvcc,
+          .host_compiler = kHostCompiler};
+}
+
+Facts facts_of(const Setup& setup) {
+  return {{"seed", std::to_string(setup.choices.seed)},
+          {"backend", setup.choices.backend},
+          {"sandbox", setup.choices.sandboxed ? "on" : "off"},
+          {"grader", setup.grader},
+          {"config", setup.config},
+          {"course files", setup.files},
+          {"nvcc", setup.nvcc},
+          {"host compiler", setup.host_compiler}};
+}
+
+std::vector<std::string> differences(const Setup& before, const Setup& now) {
+  const Facts first = facts_of(before);
+  const Facts second = facts_of(now);
+  std::vector<std::string> names;
+  for (size_t i = 0; i < first.size(); ++i) {
+    if (first[i] != second[i]) names.push_back(first[i].first);
+  }
+  return names;
+}
+
+std::vector<std::string> changes_since(const Course& course, const std::string& exercise, const Setup& before) {
+  return differences(before, current_setup(course, course.find(exercise), before.choices));
+}
+
+}  // namespace lab
