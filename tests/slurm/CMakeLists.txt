@@ -14,7 +14,7 @@ add_test(NAME slurm.stop_cluster COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/clust
 set_tests_properties(slurm.start_cluster PROPERTIES FIXTURES_SETUP cluster SKIP_RETURN_CODE 77)
 set_tests_properties(slurm.stop_cluster PROPERTIES FIXTURES_CLEANUP cluster)
 
-foreach(suite job scripts)
+foreach(suite class job scripts)
   add_shell_tests(slurm.${suite} ${suite}_test.sh "LAB=$<TARGET_FILE:lab>" "NVCC=${CUDAToolkit_NVCC_EXECUTABLE}" "CLUSTER=${cluster}")
 endforeach()
 get_property(on_cluster DIRECTORY PROPERTY TESTS)
