@@ -1,6 +1,7 @@
 #include "grader/cli/slurm_command.h"
 
 #include <fmt/format.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <set>
@@ -8,6 +9,7 @@
 #include "grader/base/errors.h"
 #include "grader/cli/common.h"
 #include "grader/exercise/benchmark.h"
+#include "grader/result/style.h"
 #include "grader/slurm/job.h"
 #include "grader/slurm/node.h"
 #include "grader/slurm/options.h"
@@ -70,6 +72,8 @@ int submit_command(const CommandLine& line) {
   find_paths(line, command);
   if (name == "exec") command.standard_input = standard_input();
   if (!command.standard_input.empty()) command.inputs.push_back(command.standard_input);
+  if (isatty(STDOUT_FILENO) != 0 && isatty(STDERR_FILENO) != 0) command.columns = style_for(STDOUT_FILENO).width;
+  if (job_asked_for_gpu()) note("You are in a job that has a GPU. To use that one, leave --slurm out.");
   return run_on_node(command);
 }
 

@@ -42,11 +42,13 @@ std::string Style::paragraph(std::string_view text, size_t indent) const {
 Style style_for(int descriptor) {
   constexpr size_t kNarrowest = 40;
   Style style;
-  if (isatty(descriptor) == 0) return style;
-  winsize size{};
-  if (ioctl(descriptor, TIOCGWINSZ, &size) == 0 && size.ws_col > 0) {
-    style.width = std::clamp<size_t>(size.ws_col, kNarrowest, style.width);
+  // Under --slurm we write to a file, which is passed on to a terminal of this width.
+  winsize size{.ws_col = static_cast<uint16_t>(std::atoi(std::string(variable("LAB_JOB_COLUMNS")).c_str()))};
+  if (size.ws_col == 0) {
+    if (isatty(descriptor) == 0) return style;
+    ioctl(descriptor, TIOCGWINSZ, &size);
   }
+  if (size.ws_col > 0) style.width = std::clamp<size_t>(size.ws_col, kNarrowest, style.width);
   style.colour = variable("NO_COLOR").empty() && variable("TERM") != "dumb";
   style.true_colour = variable("COLORTERM") == "truecolor" || variable("COLORTERM") == "24bit";
   return style;

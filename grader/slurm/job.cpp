@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <csignal>
 #include <cstdlib>
 
 #include "grader/base/files.h"
@@ -54,7 +55,16 @@ Submission submission_of(const NodeCommand& command) {
   submission.options.emplace_back("--no-requeue");  // A second start would repeat what has been shown.
   if (!command.standard_input.empty())
     submission.options.push_back("--input=" + literal_pattern(command.standard_input));
+  if (command.columns > 0) submission.environment["LAB_JOB_COLUMNS"] = std::to_string(command.columns);
   return submission;
+}
+
+/// A dropped connection sends SIGHUP twice, and the second must not end us before the job is cancelled.
+void outlive_second_hang_up() {
+  struct sigaction action {};
+  sigaction(SIGHUP, nullptr, &action);
+  action.sa_flags &= ~static_cast<int>(SA_RESETHAND);
+  sigaction(SIGHUP, &action, nullptr);
 }
 
 }  // namespace
@@ -76,6 +86,7 @@ int run_on_node(const NodeCommand& command) {
   inputs.push_back(installation().program);
   const SharedPaths shared(folder.path(), inputs, outputs);
 
+  outlive_second_hang_up();
   std::string number;
   try {
     number = submit(submission);

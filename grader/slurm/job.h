@@ -14,6 +14,7 @@ struct NodeCommand {
   std::vector<std::filesystem::path> inputs;   ///< The job stops at once unless the node shares these,
   std::vector<std::filesystem::path> outputs;  ///< and these, which need not exist yet.
   std::filesystem::path standard_input;        ///< None if empty.
+  size_t columns = 0;                          ///< The width of the terminal that shows both streams; 0 if none does.
 };
 
 /// Submits slurm/COMMAND.sbatch, or slurm/command.sbatch for a command with no script of its own. Passes on the job's

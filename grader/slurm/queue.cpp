@@ -55,7 +55,9 @@ bool cancel(const std::vector<std::string>& which) {
   if (result.ending == Ending::kWallLimit || contains(said, "contact slurm controller")) {
     throw LabError("Slurm does not answer. Try again later.\n" + said);
   }
-  if (contains(said, "Submit") || contains(said, "temporarily un")) {  // MaxSubmitJobs and its kin, or MaxJobCount.
+  // The limits on a user's or an account's jobs, on the cluster's (MaxJobCount), and on an array (max_array_tasks).
+  constexpr std::array kTooMany{"MaxSubmit", "GrpSubmit", "temporarily un", "Invalid job array specification"};
+  if (std::any_of(kTooMany.begin(), kTooMany.end(), [&](const char* sign) { return contains(said, sign); })) {
     throw QueueIsFull("Slurm takes no more jobs of yours until some have ended. `squeue --me` lists them.\n" + said);
   }
   throw LabError(

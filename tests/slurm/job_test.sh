@@ -74,6 +74,24 @@ test_run_writes_its_pictures_where_the_user_is() {
   [[ -s elsewhere/output/square/output.png ]] || fail "there is no picture"
 }
 
+test_a_terminal_gets_colour_and_a_file_none() {
+  unset NO_COLOR
+  TERM=xterm expect_status 1 type_into "./lab grade square --backend emulator --slurm" ""
+  expect_in stdout $'\e[33m'
+  TERM=xterm expect_status 1 type_into "./lab grade square --backend emulator --slurm >result.txt" ""
+  [[ $(<result.txt) == *TODO* && $(<result.txt) != *$'\e'* ]] || fail "the file holds: $(<result.txt)"
+}
+
+test_a_dropped_connection_cancels_the_job() {
+  course_settings 'partition = "closed"'
+  start ./lab grade square --slurm
+  wait_until says stderr "submitted job"
+  kill -HUP "$started" && sleep 0.01
+  kill -HUP "$started" || true
+  expect_started_ends_with 129
+  expect_equal "$(field "$(submitted_job)" %T)" CANCELLED
+}
+
 test_ctrl_c_cancels_a_waiting_job() {
   course_settings 'partition = "closed"'
   start ./lab grade square --slurm
@@ -130,7 +148,7 @@ test_modules_are_loaded_on_the_node_and_nothing_may_be_installed() {
 
 test_what_the_node_does_not_share_is_named() {
   local private
-  [[ -f $CLUSTER/namespace.pid ]] || skip "with no namespaces, the node shares every folder."
+  [[ -f $CLUSTER/namespace.pid ]] || skip_outside_ci "with no namespaces, the node shares every folder."
   private=$(realpath "$CLUSTER/private")
   cp problem_sets/01_square/student_func.cu "$private/answer.cu"
   expect_status 2 ./lab grade square --source "$private/answer.cu" --backend emulator --slurm
