@@ -33,10 +33,10 @@ is_in_state() { [[ $(field "$1" %T) == "$2" ]]; }
 has_left_queue() { [[ -z $(squeue --noheader "$@") ]]; }
 submitted_job() { sed -nE 's/^slurm: submitted job ([0-9]+).*/\1/p' "$scratch/stderr"; }
 
-# start COMMAND...: in the background, where a shell would otherwise have it ignore Ctrl-C. Sets `started`.
+# start COMMAND...: in the background, heeding Ctrl-C, and for no longer than the test lives. Sets `started`.
 start() {
   truncate --size=0 "$scratch/stdout" "$scratch/stderr"
-  env --default-signal "$@" </dev/null >"$scratch/stdout" 2>"$scratch/stderr" &
+  setpriv --pdeathsig KILL env --default-signal "$@" </dev/null >"$scratch/stdout" 2>"$scratch/stderr" &
   started=$!
 }
 
