@@ -10,8 +10,8 @@
 //   2. The mask is a kernel parameter, and its width is known to the compiler. So the loops unroll into little but
 //      multiply-adds, and no copy comes before the launch.
 //   3. Small masks read straight from the picture. The cache serves the overlaps, and no warp waits for another.
-//   4. Large masks read from a tile in shared memory, three rows of the mask at a time: unrolled any further, the loop
-//      would outgrow the instruction cache.
+//   4. Large masks read from a tile in shared memory, three rows of the mask at a time. That keeps the loop
+//      short enough for the instruction cache.
 #pragma once
 
 #include <algorithm>

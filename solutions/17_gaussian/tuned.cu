@@ -110,10 +110,9 @@ void launch(const Pictures& pictures, float sigma, int radius) {
 
 void your_gaussian(const float* d_in, float* d_out, int numRows, int numCols, float sigma, int radius) {
   const Pictures pictures = pictures_of(d_in, d_out, numRows, numCols);
+  // Up to radius 8 memory sets the pace, so a smaller kernel would be no faster.
   // More warps share a halo better, until the tile outgrows shared memory.
-  if (radius <= 4) {
-    launch<4, 6>(pictures, sigma, radius);
-  } else if (radius <= 8) {
+  if (radius <= 8) {
     launch<8, 6>(pictures, sigma, radius);
   } else if (radius <= 12) {
     launch<12, 6>(pictures, sigma, radius);

@@ -110,6 +110,27 @@ TEST_F(Commands, ClavicleDoesABatchOfAnySizeAndContrast) {
   EXPECT_FALSE(says(contents_of(here / "out/<b>photo/index.html"), "<b>"));
 }
 
+TEST_F(SlowCommands, ClavicleGivesTheSameWithTheTunedStages) {
+  const Film film{500, 470};
+  Random random(77);
+  const Phantom phantom = make_phantom(random, film.rows, film.cols);
+  save_png(exposed(phantom, film), here / "chest.png");
+  ASSERT_EQ(lab("clavicle chest.png --solution -o plain").status, 0);
+  const Outcome outcome = lab("clavicle chest.png --tuned -o tuned");
+  ASSERT_EQ(outcome.status, 0) << outcome.out << outcome.err;
+  EXPECT_FALSE(says(outcome.err, "student_func.cu"));
+  expect_removal(phantom, film, here / "tuned/chest");
+
+  // Only rounding differs, and that may tip a pixel here and there.
+  for (const char* name : {"lungs.png", "clavicles.png", "removed.png"}) {
+    const Array plain = load_picture(here / "plain/chest" / name);
+    const Array tuned = load_picture(here / "tuned/chest" / name);
+    size_t differing = 0;
+    for (size_t i = 0; i < plain.size(); ++i) differing += plain.get(i) != tuned.get(i) ? 1 : 0;
+    EXPECT_LE(differing, 20) << name;
+  }
+}
+
 TEST_F(Commands, ClavicleNamesTheStagesThatAreNotStarted) {
   write_file(here / "mine.cu", test.solution("radon"));
   const Outcome outcome = lab("clavicle --source mine.cu");
