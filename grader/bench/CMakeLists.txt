@@ -1,11 +1,12 @@
-# timer/ runs in the process that uses the GPU; the rest is a part of the grader.
-lab_harness_library(lab_timer timer/sampler.cpp timer/time_answer.cpp)
+# timer/ runs in the process that uses the GPU; the rest is a part of the grader. Each library is compiled as one file,
+# because its parts share their slow headers, and every student waits for the first build.
+lab_harness_library(lab_timer timer/hooks.cpp timer/main.cpp timer/plan.cpp timer/rig.cpp timer/sampler.cpp)
+lab_harness_library(lab_copy_call timer/copy_call.cpp)
 
-add_executable(time_copy timer/time_copy.cpp)
-target_link_libraries(time_copy PRIVATE lab_timer CUDA::cudart_static)
-set_target_properties(time_copy PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${LAB_LIBRARY_DIR}")
-
-lab_library(lab_bench measure.cpp result.cpp)
-target_link_libraries(lab_bench PUBLIC lab_grading PRIVATE nlohmann_json::nlohmann_json)
+lab_library(lab_bench contenders.cpp copies.cpp json.cpp measure.cpp result.cpp roofline.cpp svg.cpp sweep.cpp
+            sweep_chart.cpp table.cpp timer/plan.cpp timing.cpp yardstick.cpp)
+target_include_directories(lab_bench SYSTEM PRIVATE ${OpenCV_INCLUDE_DIRS})
+target_link_libraries(lab_bench PUBLIC lab_capstone lab_grading PRIVATE lab_page nlohmann_json::nlohmann_json opencv_core)
 target_compile_options(lab_bench PRIVATE -O0)
-add_dependencies(lab_bench lab_timer time_copy)
+add_dependencies(lab_bench lab_timer lab_copy_call)
+set_target_properties(lab_timer lab_bench PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)

@@ -3,114 +3,197 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cmath>
+#include <atomic>
+#include <future>
+#include <list>
 
 #include "grader/base/errors.h"
-#include "grader/base/installation.h"
+#include "grader/base/text.h"
+#include "grader/bench/contenders.h"
+#include "grader/bench/copies.h"
 
 namespace lab {
 namespace {
 
-constexpr size_t kCopyBytes = 256 * kMegabyte;
-
-/// What all the contenders of one row share.
-struct Contest {
-  const Course& course;
-  const Case& trial;
-  const Case& timed;
-  const std::optional<Gpu>& gpu;
+/// Rows of one exercise share these.
+struct Entrant {
+  Contender contender;
+  Program program;
 };
 
-[[noreturn]] void reject(const Answer& answer, std::string_view when, Verdict verdict,
-                         const std::vector<Finding>& findings) {
-  throw LabError(fmt::format("{} gets no time: its verdict {} is {}. {}", shown(answer.source.file), when,
-                             name_of(verdict), findings.empty() ? "" : findings.front().message));
+/// A benchmark at one size.
+struct Round {
+  Shape size;
+  Workload workload;
+  std::optional<Yardstick> yardstick;
+  Contest contest;
+};
+
+struct Fixture {
+  const Benchmark* benchmark = nullptr;
+  std::array<Round, 2> rounds;
+  std::vector<const Entrant*> entrants;
+};
+
+/// What went wrong in `action`, or nothing. An interrupt goes through.
+std::string problem_in(const std::function<void()>& action) {
+  try {
+    action();
+    return "";
+  } catch (const Interrupted&) {
+    throw;
+  } catch (const std::bad_alloc&) {
+    return "This machine has too little memory.";
+  } catch (const std::exception& error) {
+    return std::string(trimmed(error.what()));
+  }
 }
 
-TimeSummary time_source(const Contest& contest, const Exercise& exercise, const fs::path& file,
-                        const std::vector<std::string>& libraries = {}) {
-  const Assignment assignment{&exercise};
-  const Answer answer{contest.course, assignment, load_source(file)};
-  // Returns what the program printed, if its output was right.
-  const auto run_and_check = [&](const std::string& main, const Case& test, std::string_view when) {
-    BuildRequest request = build_request(answer, !contest.gpu, contest.gpu, main);
-    request.libraries = libraries;
-    const Build built = build(std::move(request));
-    if (const auto& failure = (contest.gpu ? built.native : built.emulated).failure) {
-      reject(answer, when, failure->verdict, failure->findings);
-    }
-    const Trial trial = try_case(answer, built, test, contest.gpu ? Mode::kNative : Mode::kOptimised,
-                                 contest.course.limits.program_seconds);
-    if (trial.verdict != Verdict::kPass) reject(answer, when, trial.verdict, trial.findings);
-    return trial.execution.process.output;
-  };
-  run_and_check("harness", contest.trial, "before timing");
-  return summarise(run_and_check("timer", contest.timed, "after timing"));
+/// From the last to the first: the later exercises take the longest to compile.
+void run_side_by_side(const std::vector<std::function<void()>>& tasks) {
+  std::atomic<size_t> taken = 0;
+  std::vector<std::future<void>> workers(cpu_threads());
+  for (std::future<void>& worker : workers) {
+    worker = std::async(std::launch::async, [&] {
+      for (size_t i = ++taken; i <= tasks.size(); i = ++taken) tasks[tasks.size() - i]();
+    });
+  }
+  for (std::future<void>& worker : workers) worker.get();
 }
 
-bool is_installed(const Peer& peer) {
-  return std::ranges::all_of(peer.libraries, [](const std::string& library) {
-    return fs::exists(installation().cuda_libraries / ("lib" + library + ".so"));
+struct Meeting {
+  const Course& course;
+  const std::optional<Gpu>& gpu;
+  std::list<Entrant> entrants;
+  std::list<Fixture> fixtures;
+  std::vector<std::function<void()>> preparations;
+
+  [[nodiscard]] Mode mode() const { return gpu ? Mode::kNative : Mode::kOptimised; }
+};
+
+const Entrant* enter(Meeting& meeting, const Benchmark& benchmark, const Contender& contender) {
+  for (const Entrant& entrant : meeting.entrants) {
+    if (entrant.contender == contender) return &entrant;
+  }
+  Entrant& entrant = meeting.entrants.emplace_back(Entrant{contender});
+  meeting.preparations.emplace_back([&] {
+    const std::string problem =
+        problem_in([&] { entrant.program = prepare(meeting.course, benchmark, entrant.contender, meeting.gpu); });
+    if (!problem.empty()) entrant.program = {.reason = problem, .has_failed = true};
   });
+  return &entrant;
 }
 
-Exercise with_tolerance(Exercise exercise, double tolerance) {
-  exercise.compare = [tolerance](const Case&, const Expected& expected, const Array& output) {
-    CellMask wrong(output.shape.cells());
-    for (size_t i = 0; i < output.size(); ++i) {
-      const bool is_near = std::abs(output.get(i) - expected.best.get(i)) <= tolerance;  // False for NaN.
-      if (!is_near) wrong[i / output.shape.channels] = true;
+void add_fixture(Meeting& meeting, const Benchmark& benchmark) {
+  Fixture& fixture = meeting.fixtures.emplace_back(Fixture{&benchmark, {{{benchmark.large}, {benchmark.small}}}});
+  for (Round& round : fixture.rounds) {
+    meeting.preparations.emplace_back([&] {
+      Random random(1);
+      round.workload = benchmark.workload(random, round.size);
+    });
+  }
+  for (const Contender& contender : contenders_of(meeting.course, benchmark)) {
+    fixture.entrants.push_back(enter(meeting, benchmark, contender));
+  }
+}
+
+void run_on_cpu(const Benchmark& benchmark, Round& round) {
+  Entry entry{Part::kCpu, "CPU, " + benchmark.cpu_name};
+  entry.reason = problem_in([&] { round.yardstick = make_yardstick(benchmark, round.workload); });
+  entry.has_failed = !round.yardstick;
+  if (round.yardstick) {
+    entry.time = round.yardstick->cpu;
+    round.contest.flops = round.yardstick->flops;
+  }
+  round.contest.entries.push_back(std::move(entry));
+}
+
+void use_one_pageable_set(Plan& plan) {
+  plan.is_pinned = false;
+  plan.most_sets = 1;
+  plan.repeats = 24;
+}
+
+void run_entrant(const Meeting& meeting, const Entrant& entrant, Fixture& fixture) {
+  const Benchmark& benchmark = *fixture.benchmark;
+  const Part part = entrant.contender.part;
+  std::vector<Heat> heats;
+  std::vector<Entry*> entries;
+  for (Round& round : fixture.rounds) {
+    Entry& entry = round.contest.entries.emplace_back(
+        Entry{part, entrant.contender.name, {}, entrant.program.reason, entrant.program.has_failed});
+    if (!entrant.program.build) continue;
+    if (!round.yardstick) {
+      entry.reason = "There is nothing to check it against.";
+    } else if ((part == Part::kStudent || part == Part::kSolution) &&
+               std::max(round.size.rows, round.size.cols) > benchmark.longest_side) {
+      entry.reason = fmt::format("The exercise's contract stops at {}.", benchmark.longest_side);
+    } else {
+      heats.push_back(heat_of(round.workload, *round.yardstick));
+      if (part == Part::kPeer && benchmark.peer->is_pageable) use_one_pageable_set(heats.back().plan);
+      entries.push_back(&entry);
     }
-    return wrong;
-  };
-  return exercise;
+  }
+  if (heats.empty()) return;
+
+  std::vector<Timed> results;
+  const std::string problem =
+      problem_in([&] { results = run_heats(meeting.course, *entrant.program.build, meeting.mode(), heats); });
+  results.resize(heats.size(), {.reason = problem, .has_failed = true});
+  for (size_t i = 0; i < heats.size(); ++i) {
+    *entries[i] = {part, entrant.contender.name, results[i].time, results[i].reason, results[i].has_failed};
+  }
 }
 
-TimeSummary time_copy(const Course& course) {
-  const ProcessResult result =
-      run_process({.words = {(installation().libraries / "time_copy").string(), std::to_string(kCopyBytes)},
-                   .limits = run_limits(course, course.limits.program_seconds)});
-  if (!result.succeeded()) throw LabError("The GPU could not copy its own memory. " + result.output);
-  return summarise(result.output);
+Contest opened(const Workload& workload, const Timed& copy) {
+  Contest contest{.work = workload.work,
+                  .bytes = workload.bytes(),
+                  .includes_copies = workload.includes_copies(),
+                  .upload_us = copy.report.upload_us,
+                  .download_us = copy.report.download_us};
+  contest.entries.push_back({Part::kCopy, "device copy", copy.time, copy.reason, copy.has_failed});
+  return contest;
+}
+
+BenchRow play(const Meeting& meeting, Fixture& fixture, double copy_gbs) {
+  const Benchmark& benchmark = *fixture.benchmark;
+  for (Round& round : fixture.rounds) run_on_cpu(benchmark, round);
+  for (const Entrant* entrant : fixture.entrants) run_entrant(meeting, *entrant, fixture);
+  for (Round& round : fixture.rounds) {
+    std::vector<Entry>& entries = round.contest.entries;
+    std::stable_sort(entries.begin(), entries.end(), [](const Entry& a, const Entry& b) { return a.part < b.part; });
+    if (meeting.gpu) refuse_impossible_times(copy_gbs, round.contest);
+    round.yardstick.reset();
+  }
+  return {benchmark.name, benchmark.peer ? benchmark.peer->name : "", fixture.rounds[0].contest,
+          fixture.rounds[1].contest};
 }
 
 }  // namespace
 
-BenchRow measure_row(const Course& course, const Benchmark& benchmark, const std::optional<Gpu>& gpu,
-                     const BenchProgress& progress) {
-  Exercise exercise = all_exercises().at(benchmark.exercise);
-  progress(benchmark.name + ": making the input and its reference.");
-  Random random(1);
-  const Case trial = benchmark.make_case(exercise, random, benchmark.trial_size);
-  const Case timed = benchmark.make_case(exercise, random, benchmark.size);
-  const Contest contest{course, trial, timed, gpu};
-  // At full size the reference is slow, so it is worked out once for all contenders.
-  const Expected expected = exercise.reference(timed);
-  exercise.reference = [&, reference = exercise.reference](const Case& test) {
-    return &test == &timed ? Expected(expected) : reference(test);
-  };
+BenchResult measure(const Course& course, const std::vector<const Benchmark*>& benchmarks,
+                    const std::optional<Gpu>& gpu, const BenchProgress& progress) {
+  progress("Grading your answers, and compiling.");
+  Meeting meeting{course, gpu};
+  std::optional<Build> copier;
+  meeting.preparations.emplace_back([&] { copier = build_copier(course, gpu); });
+  for (const Benchmark* benchmark : benchmarks) add_fixture(meeting, *benchmark);
+  run_side_by_side(meeting.preparations);
 
-  BenchRow row{benchmark.name, benchmark.work, benchmark.bytes};
-  progress(benchmark.name + ": checking and timing the solution.");
-  row.solution = time_source(contest, exercise, course.solution_file(exercise));
-  progress(benchmark.name + ": checking and timing the tuned kernel.");
-  row.tuned = time_source(contest, exercise, course.tuned_file(exercise));
-  if (!benchmark.peer) return row;
+  progress("Timing copies.");
+  std::vector<const Workload*> workloads;
+  for (const Fixture& fixture : meeting.fixtures) {
+    for (const Round& round : fixture.rounds) workloads.push_back(&round.workload);
+  }
+  const CopyTimes copies = time_copies(course, *copier, meeting.mode(), workloads);
 
-  const Peer& peer = *benchmark.peer;
-  row.peer_name = peer.name;
-  if (!is_installed(peer)) return row;
-  progress(benchmark.name + ": checking and timing " + peer.name + ".");
-  row.peer = time_source(contest, with_tolerance(exercise, peer.tolerance),
-                         installation().exercises / exercise.folder / peer.source, peer.libraries);
-  return row;
-}
-
-BenchResult measure(const Course& course, const std::vector<const Benchmark*>& benchmarks, const Gpu& gpu,
-                    const BenchProgress& progress) {
-  progress("TimeSummary a device copy.");
-  BenchResult result{gpu.name, 2 * kCopyBytes, time_copy(course)};
-  for (const Benchmark* benchmark : benchmarks) result.rows.push_back(measure_row(course, *benchmark, gpu, progress));
+  BenchResult result{gpu ? gpu->name : "the emulator", copies.gbs, copies.peak_gflops, cpu_threads()};
+  auto copy = copies.alike.begin();
+  for (Fixture& fixture : meeting.fixtures) {
+    progress(fmt::format("Timing {} ({} of {}).", fixture.benchmark->name, result.rows.size() + 1, benchmarks.size()));
+    for (Round& round : fixture.rounds) round.contest = opened(round.workload, *copy++);
+    result.rows.push_back(play(meeting, fixture, copies.gbs));
+  }
   return result;
 }
 

@@ -1,4 +1,4 @@
-// Builds each contender of a benchmark, checks its output, and only then times it.
+// One run of `lab bench`. All that is slow and not timed is done first, on every core; then one thing runs at a time.
 #pragma once
 
 #include <functional>
@@ -11,16 +11,12 @@
 
 namespace lab {
 
-/// Told what is about to be timed.
+/// Told what is about to be done.
 using BenchProgress = std::function<void(const std::string&)>;
 
-/// Throws LabError if a contender does not build, or gives a wrong output before or while it is timed. With no GPU the
+/// A contender that is absent or fails gets a reason in place of its time, and the others go on. With no GPU the
 /// emulator stands in, which serves to test this code: such times mean nothing.
-BenchRow measure_row(const Course& course, const Benchmark& benchmark, const std::optional<Gpu>& gpu,
-                     const BenchProgress& progress);
-
-/// Every row, and a device copy to compare them with.
-BenchResult measure(const Course& course, const std::vector<const Benchmark*>& benchmarks, const Gpu& gpu,
-                    const BenchProgress& progress);
+BenchResult measure(const Course& course, const std::vector<const Benchmark*>& benchmarks,
+                    const std::optional<Gpu>& gpu, const BenchProgress& progress);
 
 }  // namespace lab

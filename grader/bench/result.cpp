@@ -3,84 +3,84 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cstdlib>
-#include <nlohmann/json.hpp>
-
-#include "grader/base/errors.h"
-#include "grader/base/text.h"
-#include "grader/bench/timer/sampler.h"
+#include <array>
+#include <cmath>
 
 namespace lab {
 namespace {
 
-using Json = nlohmann::ordered_json;
+/// A copy reads and writes in turn. Work that only reads, or only writes, can beat it a little, but not by this much.
+constexpr double kMostShareOfCopy = 1.5;
 
-double gigabytes_per_second(size_t bytes, const TimeSummary& timing) {
-  return static_cast<double>(bytes) / timing.median_us / 1000;
-}
-
-std::string text_line(std::string_view name, const TimeSummary& timing, size_t bytes, double copy_gbs) {
-  const double gbs = gigabytes_per_second(bytes, timing);
-  return fmt::format("  {:<12}{:>10.1f} us{:>8.1f} us{:>8.0f}{:>9.0f}%\n", name, timing.median_us, timing.spread_us,
-                     gbs, 100 * gbs / copy_gbs);
-}
-
-void add_timing(Json& row, const std::string& name, const std::optional<TimeSummary>& timing) {
-  row[name + "_us"] = timing ? Json(timing->median_us) : Json();
-  row[name + "_spread_us"] = timing ? Json(timing->spread_us) : Json();
+double memory_us(double copy_gbs, const Contest& contest) {
+  return static_cast<double>(contest.bytes) / copy_gbs / 1000;
 }
 
 }  // namespace
 
-TimeSummary summarise(std::string_view printed) {
-  constexpr std::string_view kPrefix = kSamplePrefix;
-  std::vector<double> samples_us;
-  for (const std::string_view line : split_lines(printed)) {
-    if (line.starts_with(kPrefix)) samples_us.push_back(std::atof(std::string(line.substr(kPrefix.size())).c_str()));
-  }
-  if (samples_us.empty() || !std::ranges::all_of(samples_us, [](double sample) { return sample > 0; })) {
-    throw LabError("The GPU's timer gave no usable times.");
-  }
-  std::ranges::sort(samples_us);
+std::optional<TimeSummary> summarise(std::vector<double> samples_us) {
+  const auto is_usable = [](double sample) { return sample > 0 && std::isfinite(sample); };
+  if (samples_us.empty() || !std::all_of(samples_us.begin(), samples_us.end(), is_usable)) return std::nullopt;
+  std::sort(samples_us.begin(), samples_us.end());
   const size_t last = samples_us.size() - 1;
-  return {(samples_us[last / 2] + samples_us[last - last / 2]) / 2, samples_us[last - last / 4] - samples_us[last / 4]};
+  return TimeSummary{(samples_us[last / 2] + samples_us[last - last / 2]) / 2,
+                     samples_us[last - last / 4] - samples_us[last / 4]};
 }
 
-std::string bench_text(const BenchResult& result) {
-  const double copy_gbs = gigabytes_per_second(result.copy_bytes, result.copy);
-  std::string text =
-      fmt::format("{}\n{:14}{:>13}{:>11}{:>8}{:>10}\n", result.device, "", "median", "spread", "GB/s", "of copy");
-  text += text_line("device copy", result.copy, result.copy_bytes, copy_gbs);
-  for (const BenchRow& row : result.rows) {
-    text += fmt::format("\n{}: {}\n", row.name, row.work);
-    text += text_line("solution", row.solution, row.bytes, copy_gbs);
-    if (row.peer) text += text_line(row.peer_name, *row.peer, row.bytes, copy_gbs);
-    text += text_line("tuned", row.tuned, row.bytes, copy_gbs);
-    if (row.peer) {
-      text += fmt::format("  The tuned kernel runs at {:.2f} times the speed of {}.\n",
-                          row.peer->median_us / row.tuned.median_us, row.peer_name);
-    } else if (!row.peer_name.empty()) {
-      text += fmt::format("  {} was not timed: this CUDA toolkit does not have it.\n", row.peer_name);
-    }
-  }
-  return text;
+std::string_view name_of(Part part) {
+  constexpr auto kNames = std::to_array<std::string_view>({"student", "solution", "peer", "tuned", "copy", "cpu"});
+  return kNames.at(static_cast<size_t>(part));
 }
 
-std::string bench_json(const BenchResult& result) {
-  Json rows = Json::array();
-  for (const BenchRow& row : result.rows) {
-    Json entry = {{"name", row.name}, {"work", row.work}, {"bytes", row.bytes}};
-    add_timing(entry, "solution", row.solution);
-    add_timing(entry, "tuned", row.tuned);
-    entry["peer"] = row.peer_name.empty() ? Json() : Json(row.peer_name);
-    add_timing(entry, "peer", row.peer);
-    rows.push_back(std::move(entry));
+const Entry* Contest::best(Part part) const {
+  const Entry* found = nullptr;
+  for (const Entry& entry : entries) {
+    if (entry.part != part || !entry.time) continue;
+    if (found == nullptr || entry.time->median_us < found->time->median_us) found = &entry;
   }
-  const Json document = {{"schema", 1},
-                         {"device", result.device},
-                         {"copy_gbs", gigabytes_per_second(result.copy_bytes, result.copy)},
-                         {"rows", std::move(rows)}};
-  return document.dump(2) + '\n';
+  return found;
+}
+
+Limit limit_of(const BenchResult& result, const Contest& contest) {
+  Limit limit{memory_us(result.copy_gbs, contest), "memory"};
+  const double arithmetic_us = contest.flops / result.peak_gflops / 1000;
+  if (arithmetic_us > limit.us) limit = {arithmetic_us, "arithmetic"};
+  // The bus can carry both ways at once.
+  const double bus_us = std::max(contest.upload_us, contest.download_us);
+  if (contest.includes_copies && bus_us > limit.us) limit = {bus_us, "bus"};
+  return limit;
+}
+
+void refuse_impossible_times(double copy_gbs, Contest& contest) {
+  const double least_us = memory_us(copy_gbs, contest) / kMostShareOfCopy;
+  for (Entry& entry : contest.entries) {
+    if (entry.part == Part::kCpu || !entry.time || entry.time->median_us >= least_us) continue;
+    entry.reason = fmt::format("It took {:.1f} us, but this GPU cannot move the data in less than {:.1f} us.",
+                               entry.time->median_us, least_us);
+    entry.time.reset();
+    entry.has_failed = true;
+  }
+}
+
+Figures figures_of(const BenchResult& result, const Contest& contest, const Entry& timed) {
+  const double us = timed.time->median_us;
+  Figures figures{static_cast<double>(contest.bytes) / us / 1000};
+  if (timed.part != Part::kCopy && contest.flops > 0) figures.gflops = contest.flops / us / 1000;
+  if (timed.part == Part::kCpu) return figures;
+  figures.share_of_limit =
+      (timed.part == Part::kCopy ? memory_us(result.copy_gbs, contest) : limit_of(result, contest).us) / us;
+  if (timed.part == Part::kCopy) return figures;
+
+  if (contest.includes_copies) {
+    figures.with_copies_us = us;
+  } else if (contest.download_us > 0) {
+    figures.with_copies_us = contest.upload_us + us + contest.download_us;
+  }
+  if (const Entry* cpu = contest.best(Part::kCpu)) {
+    figures.over_cpu = cpu->time->median_us / us;
+    if (figures.with_copies_us) figures.over_cpu_with_copies = cpu->time->median_us / *figures.with_copies_us;
+  }
+  return figures;
 }
 
 }  // namespace lab

@@ -61,7 +61,7 @@ void add_gallery(const Array& encoded, Removal& removal) {
 
 }  // namespace
 
-Build build_pipeline(const Course& course, std::vector<Source> answers, const std::optional<Gpu>& gpu) {
+BuildRequest pipeline_request(const Course& course, std::vector<Source> answers, const std::optional<Gpu>& gpu) {
   BuildRequest request{.sources = std::move(answers),
                        .harness = harness_archives("harness", "capstone_call"),
                        .emulated = !gpu,
@@ -79,7 +79,11 @@ Build build_pipeline(const Course& course, std::vector<Source> answers, const st
   for (const char* glue : {"pipeline", "shrink", "lungs", "clavicles", "removal", "enlarge"}) {
     request.sources.push_back(load_source(installation().course / "capstone" / (std::string(glue) + ".cu")));
   }
-  return build(std::move(request));
+  return request;
+}
+
+Build build_pipeline(const Course& course, std::vector<Source> answers, const std::optional<Gpu>& gpu) {
+  return build(pipeline_request(course, std::move(answers), gpu));
 }
 
 double Removal::seconds() const {

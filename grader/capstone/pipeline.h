@@ -28,6 +28,7 @@ inline constexpr auto kPipelineStages = std::to_array<PipelineStage>({
 });
 
 /// `answers` holds a source for each stage that has an exercise.
+BuildRequest pipeline_request(const Course& course, std::vector<Source> answers, const std::optional<Gpu>& gpu);
 Build build_pipeline(const Course& course, std::vector<Source> answers, const std::optional<Gpu>& gpu);
 
 struct StageRecord {

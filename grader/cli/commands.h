@@ -62,8 +62,18 @@ struct ClavicleArguments {
   std::string backend = "auto";
 };
 
+struct SweepArguments {
+  std::string exercise;
+  std::vector<std::string> blocks;
+  AnswerChoice answer;
+  std::string folder = "output/sweep";
+  std::string backend = "auto";
+  std::string format = "text";
+};
+
 struct BenchArguments {
   std::vector<std::string> names;
+  std::string folder = "output/bench";
   std::string backend = "auto";
   std::string format = "text";
 };
@@ -81,6 +91,7 @@ int run_command(const RunArguments& arguments);
 int profile_command(const ProfileArguments& arguments);
 int exec_command(const ExecArguments& arguments);
 int clavicle_command(const ClavicleArguments& arguments);
+int sweep_command(const SweepArguments& arguments);
 int bench_command(const BenchArguments& arguments);
 int camera_library_command(const CameraLibraryArguments& arguments);
 int references_command();

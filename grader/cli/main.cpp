@@ -133,10 +133,24 @@ void add_clavicle(CLI::App& app, Action& action) {
   add_backend(command, arguments.backend);
 }
 
+void add_sweep(CLI::App& app, Action& action) {
+  CLI::App& command = *app.add_subcommand("sweep", "Run your kernel with blocks of many shapes, and chart their cost");
+  SweepArguments& arguments = bind(command, action, sweep_command);
+  command.add_option("exercise", arguments.exercise, "The exercise")->required();
+  command.add_option("--block", arguments.blocks, "Try this block, such as 32x8, in place of the usual ones")
+      ->type_name("XxY")
+      ->allow_extra_args(false);
+  command.add_option("-o,--output", arguments.folder, "The folder for the chart (output/sweep)")->type_name("DIR");
+  add_answer_choice(command, arguments.answer);
+  add_backend(command, arguments.backend);
+  add_format(command, arguments.format);
+}
+
 void add_bench(CLI::App& app, Action& action) {
-  CLI::App& command = *app.add_subcommand("bench", "Time the solutions and tuned kernels; needs a GPU");
+  CLI::App& command = *app.add_subcommand("bench", "Time your answers beside tuned kernels and libraries; needs a GPU");
   BenchArguments& arguments = bind(command, action, bench_command);
   command.add_option("name", arguments.names, "The benchmarks to run; all of them if none is named");
+  command.add_option("-o,--output", arguments.folder, "The folder for roofline.svg (output/bench)")->type_name("DIR");
   add_backend(command, arguments.backend);
   add_format(command, arguments.format);
 }
@@ -259,6 +273,7 @@ int dispatch(int argc, char** argv) {
   add_profile(app, action);
   add_exec(app, action, {passes_on ? dashes + 1 : argv + argc, argv + argc});
   add_clavicle(app, action);
+  add_sweep(app, action);
   add_bench(app, action);
   add_camera_library(app, action);
   add_distribution(app, action);

@@ -1,38 +1,61 @@
 #include "grader/exercise/benchmark.h"
 
 #include <algorithm>
+#include <list>
 
 #include "grader/base/errors.h"
-#include "grader/base/text.h"
+#include "grader/exercise/exercise.h"
 
 namespace lab {
 namespace {
 
-std::map<std::string, Benchmark>& registry() {
-  static std::map<std::string, Benchmark> benchmarks;
+std::list<Benchmark>& registry() {
+  static std::list<Benchmark> benchmarks;
   return benchmarks;
 }
 
 }  // namespace
 
 BenchmarkRegistration::BenchmarkRegistration(Benchmark benchmark) {
-  const std::string name = benchmark.name;
-  if (!registry().emplace(name, std::move(benchmark)).second) throw LabError("Two benchmarks are named " + name + ".");
+  for (const Benchmark& other : registry()) {
+    if (other.name == benchmark.name) throw LabError("Two benchmarks are named " + other.name + ".");
+  }
+  registry().push_back(std::move(benchmark));
 }
 
-std::vector<const Benchmark*> select_benchmarks(const std::vector<std::string>& names) {
-  std::vector<std::string> known;
-  std::vector<const Benchmark*> selected;
-  for (const auto& [name, benchmark] : registry()) {
-    known.push_back(name);
-    if (names.empty() || std::ranges::find(names, name) != names.end()) selected.push_back(&benchmark);
-  }
-  for (const std::string& name : names) {
-    if (!registry().contains(name)) {
-      throw UsageError("There is no benchmark named " + name + ". These have one: " + joined(known, ", ") + ".");
-    }
-  }
-  return selected;
+std::vector<const Benchmark*> all_benchmarks() {
+  std::vector<const Benchmark*> benchmarks;
+  for (const Benchmark& benchmark : registry()) benchmarks.push_back(&benchmark);
+  const auto folder = [](const Benchmark* benchmark) { return all_exercises().at(benchmark->exercises[0]).folder; };
+  std::stable_sort(benchmarks.begin(), benchmarks.end(), [&](auto* a, auto* b) { return folder(a) < folder(b); });
+  return benchmarks;
+}
+
+Operand noise_input(Random& random, Scalar scalar, Shape shape, double low, double high) {
+  // Rows that keep a fast copy's alignment. Their number is prime, so that no stride of a kernel's meets its own data.
+  constexpr size_t kRow = 64;
+  constexpr size_t kLongestRun = 4093;
+  constexpr size_t kLeastChoices = 256;
+  const size_t run = std::min(kLongestRun, shape.cells() / kRow + 1);
+  const Shape stock{run + std::max(run, kLeastChoices), kRow, shape.channels};
+  return {.shape = shape, .stock = random_array(random, scalar, stock, low, high), .run = run};
+}
+
+Operand fixed_input(Array values, Memory memory) {
+  const Shape shape = values.shape;
+  return {Role::kInput, memory, shape, std::move(values), shape.rows};
+}
+
+Operand output_operand(Scalar scalar, Shape shape, Memory memory) {
+  return {Role::kOutput, memory, shape, Array(scalar, {})};
+}
+
+std::function<double(const HostArguments&)> flops_per_cell(double flops) {
+  return [flops](const HostArguments& arguments) { return flops * static_cast<double>(arguments[0].shape.cells()); };
+}
+
+std::string sized(Shape shape, const std::string& what) {
+  return std::to_string(shape.cols) + " x " + std::to_string(shape.rows) + " " + what;
 }
 
 }  // namespace lab

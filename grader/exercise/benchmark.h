@@ -2,32 +2,47 @@
 #pragma once
 
 #include <functional>
-#include <map>
 #include <optional>
 #include <string>
 #include <vector>
 
-#include "grader/exercise/exercise.h"
+#include "grader/data/workload.h"
+#include "grader/exercise/random.h"
+#include "grader/harness/harness.h"
 
 namespace lab {
 
-/// Somebody else's implementation, wrapped in the exercise's entry point so that it is timed exactly as ours are.
+/// Somebody else's implementation. It is peer.cu in the exercise's folder, which puts it behind the entry point.
 struct Peer {
   std::string name;
-  std::string source;                  ///< In the exercise's folder under grader/exercises.
   std::vector<std::string> libraries;  ///< Of the CUDA toolkit, as for -l. Without them the peer is left out.
-  double tolerance = 0;                ///< How far its values may lie from the reference's: it has its own contract.
+  /// Whether it works in ordinary host memory, where the others' is pinned. The CPU does a part of such copies, and
+  /// does it fastest from its cache, so this peer is called many times on one set of buffers.
+  bool is_pageable = false;
 };
+
+inline constexpr Shape kLargePicture{8192, 8192};
+inline constexpr Shape kFullHd{1080, 1920};
+
+/// A workload's operands, all in the host's memory.
+using HostArguments = std::vector<Argument>;
 
 struct Benchmark {
   std::string name;
-  std::string exercise;
-  std::string work;  ///< In a few words.
-  /// What any implementation must read and write. Unless it is several times a GPU's cache, the cache is timed.
-  size_t bytes = 0;
-  Shape size;        ///< The one that is timed.
-  Shape trial_size;  ///< A small one, on which each contender must be right before it is timed.
-  std::function<Case(const Exercise&, Random&, Shape)> make_case;
+  /// The first has the solution, the tuned kernel and the peer. The student's answers to all of them are timed.
+  std::vector<std::string> exercises;
+  bool is_pipeline = false;     ///< Whether a contender is the capstone's stages together.
+  bool has_timed_call = false;  ///< Whether timed_call.cpp stands in for the exercise's call.cpp.
+  Shape large = kLargePicture;
+  Shape small = kFullHd;
+  size_t longest_side = SIZE_MAX;  ///< That the contract asks of a student, and so of the solution.
+  /// Must take any size that the contract allows.
+  std::function<Workload(Random&, Shape)> workload;
+  /// What the result needs, which is no more than any implementation does. It sees the CPU's output.
+  std::function<double(const HostArguments&)> flops;
+  std::string cpu_name = "OpenCV";
+  /// Its output is what the others must give, unless the workload holds a truth.
+  std::function<void(const HostArguments&, const std::vector<double>& parameters)> on_cpu;
   std::optional<Peer> peer;
 };
 
@@ -36,7 +51,19 @@ struct BenchmarkRegistration {
   explicit BenchmarkRegistration(Benchmark benchmark);
 };
 
-/// The benchmarks with these names, or all of them for no names. Throws UsageError for an unknown one.
-std::vector<const Benchmark*> select_benchmarks(const std::vector<std::string>& names);
+/// In the order of their exercises.
+std::vector<const Benchmark*> all_benchmarks();
+
+/// An input of values spread evenly over [low, high), which differ from draw to draw.
+Operand noise_input(Random& random, Scalar scalar, Shape shape, double low, double high);
+/// An input that is the same in every draw.
+Operand fixed_input(Array values, Memory memory);
+Operand output_operand(Scalar scalar, Shape shape, Memory memory = Memory::kDevice);
+
+/// For `flops`: so many for each cell of the first operand.
+std::function<double(const HostArguments&)> flops_per_cell(double flops);
+
+/// "1920 x 1080 " + `what`.
+std::string sized(Shape shape, const std::string& what);
 
 }  // namespace lab

@@ -1,11 +1,12 @@
 # shellcheck shell=bash
-# shellcheck disable=SC2154 # `repository` comes from tests/shell/run.sh, LAB from CMake.
-# The bench command, and the tuned kernels that it times.
+# shellcheck disable=SC2154 # LAB comes from CMake.
+# The bench and sweep commands.
 
 test_with_no_gpu_it_says_so_and_prints_no_time() {
   CUDA_VISIBLE_DEVICES=-1 expect_status 3 "$LAB" bench greyscale --format json
   expect_in stderr "bench needs a GPU"
   expect_in stderr "profile greyscale"
+  expect_in stderr "bench --slurm"
   expect_equal "$(<stdout)" ""
   expect_status 2 "$LAB" bench --backend emulator
   expect_equal "$(<stdout)" ""
@@ -17,7 +18,9 @@ test_an_unknown_name_gets_the_known_ones() {
   expect_in stderr greyscale
 }
 
-test_tuned_greyscale_passes() {
-  expect_status 0 "$LAB" grade greyscale --tuned
-  expect_in stdout "tuned.cu"
+test_sweep_prints_the_blocks_asked_for_and_saves_a_chart() {
+  expect_status 0 "$LAB" sweep --block 32x8 greyscale --block 64x64 --solution --backend emulator --format json -o chart
+  expect_equal "$(grep -o '"status": .*' stdout | xargs)" "status: pass, status: pass, status: refused,"
+  expect_in chart/greyscale.svg "32 x 8"
+  expect_status 2 "$LAB" sweep greyscale --block wide --solution
 }

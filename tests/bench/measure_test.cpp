@@ -1,11 +1,9 @@
-// The benchmark's whole path, on a tiny picture and on the emulator. Only the checks matter here, never the times.
+// The benchmark's whole path, on tiny pictures and on the emulator. Only the checks matter here, never the times.
 #include "grader/bench/measure.h"
 
-#include <gtest/gtest.h>
-
-#include "grader/base/errors.h"
-#include "grader/base/installation.h"
-#include "grader/base/text.h"
+#include "grader/bench/contenders.h"
+#include "grader/bench/timing.h"
+#include "tests/grader/support.h"
 
 namespace lab {
 namespace {
@@ -13,74 +11,139 @@ namespace {
 class Measure : public testing::Test {
  protected:
   Measure() {
-    benchmark_.trial_size = {3, 4, 4};
-    benchmark_.size = {5, 9, 4};
-    benchmark_.peer = Peer{.name = "Absent", .libraries = {"no_such_library"}};
-    for (const char* file : {"problem_sets/utils.h", "problem_sets/04_greyscale/greyscale.h"}) {
-      write_file(course_.folder / file, read_file(installation().course / file, kMegabyte));
-    }
-    write_file(course_.solution_file(exercise_), solution_);
-    write_file(course_.tuned_file(exercise_), solution_);
+    benchmark_.large = {9, 40};
+    benchmark_.small = {5, 9};
+    benchmark_.peer = Peer{"Absent", {"no_such_library"}};
+    fs::remove(course_.folder() / "solutions");  // As in a handout, until a test writes one.
   }
 
-  /// Writes the solution, with one piece of its text replaced, to `file`.
-  void write_variant(const fs::path& file, const std::string& from, const std::string& to) const {
-    write_file(file, std::string(solution_).replace(solution_.find(from), from.size(), to));
+  /// The solution, with `code` at the start of its entry point.
+  [[nodiscard]] std::string with(const std::string& code) const {
+    return replaced(solution_, "  const dim3 block", code + "\n  const dim3 block");
   }
 
   [[nodiscard]] BenchRow measure() const {
-    return measure_row(course_, benchmark_, std::nullopt, [](const std::string&) {});
+    return lab::measure(course_.course(), {&benchmark_}, std::nullopt, [](const std::string&) {}).rows.at(0);
   }
 
-  void expect_refusal(const std::string& reason) const {
-    try {
-      ADD_FAILURE() << "it was timed, at " << measure().solution.median_us;
-    } catch (const LabError& error) {
-      EXPECT_TRUE(contains(error.what(), reason)) << error.what();
+  /// With no grading first. A result for each size.
+  [[nodiscard]] std::vector<Timed> time(const std::string& source, const std::vector<Shape>& sizes) const {
+    course_.write(kTuned, source);
+    const Program program = prepare(course_.course(), benchmark_, {Part::kTuned, "", {"greyscale"}}, std::nullopt);
+    std::vector<Heat> heats;
+    for (const Shape size : sizes) {
+      Random random(1);
+      const Workload workload = benchmark_.workload(random, size);
+      heats.push_back(heat_of(workload, make_yardstick(benchmark_, workload)));
     }
+    return run_heats(course_.course(), program.build.value(), Mode::kOptimised, heats);
   }
 
-  ScratchFolder scratch_;
-  Course course_{.folder = scratch_.path()};
-  Benchmark benchmark_ = *select_benchmarks({"greyscale"}).front();
-  const Exercise& exercise_ = all_exercises().at("greyscale");
-  std::string solution_ = read_file(Course{installation().course}.solution_file(exercise_), kMegabyte);
+  static const Entry& entry(const Contest& contest, Part part) {
+    return *std::find_if(contest.entries.begin(), contest.entries.end(),
+                         [&](const Entry& one) { return one.part == part; });
+  }
+
+  static constexpr const char* kStudent = "problem_sets/04_greyscale/student_func.cu";
+  static constexpr const char* kSolution = "solutions/04_greyscale/student_func.cu";
+  static constexpr const char* kTuned = "solutions/04_greyscale/tuned.cu";
+
+  TestCourse course_;
+  std::string solution_ = course_.solution("greyscale");
+  Benchmark benchmark_ = *select_benchmarks(course_.course(), {"greyscale"}).front();
 };
 
-TEST_F(Measure, TimesRightAnswersAndLeavesOutAPeerThatIsNotInstalled) {
+TEST_F(Measure, TimesAStudentsAnswerWhereThereIsNoOther) {
+  course_.write(kStudent, solution_);
   const BenchRow row = measure();
-  EXPECT_GT(row.solution.median_us, 0);
-  EXPECT_GT(row.tuned.median_us, 0);
-  EXPECT_EQ(row.peer_name, "Absent");
-  EXPECT_FALSE(row.peer);
-}
-
-TEST_F(Measure, RefusesAWrongAnswerBeforeTimingIt) {
-  write_variant(course_.solution_file(exercise_), "0.114f", "0.2f");
-  expect_refusal("before timing is wrong");
-}
-
-TEST_F(Measure, RefusesAnAnswerThatWorksOnlyOnce) {
-  write_variant(course_.solution_file(exercise_), "  const dim3 block", "static int n; if (n++) return; dim3 block");
-  expect_refusal("after timing is wrong");
-}
-
-TEST_F(Measure, AllowsAPeerItsOwnRounding) {
-  const fs::path file = scratch_.path() / "rounds.cu";
-  write_variant(file, "char>(grey)", "char>(grey + 0.5f)");
-  benchmark_.peer = Peer{.name = "Rounds", .source = file.string(), .tolerance = 1};
-  EXPECT_TRUE(measure().peer);
-}
-
-TEST(Benchmarks, EachHasItsFiles) {
-  const Course course{installation().course};
-  ASSERT_FALSE(select_benchmarks({}).empty());
-  for (const Benchmark* benchmark : select_benchmarks({})) {
-    const Exercise& exercise = all_exercises().at(benchmark->exercise);
-    EXPECT_TRUE(fs::exists(course.tuned_file(exercise))) << benchmark->name;
-    if (!benchmark->peer) continue;
-    EXPECT_TRUE(fs::exists(installation().exercises / exercise.folder / benchmark->peer->source)) << benchmark->name;
+  for (const Contest* contest : {&row.large, &row.small}) {
+    for (const Part part : {Part::kStudent, Part::kCopy, Part::kCpu}) {
+      EXPECT_TRUE(contest->best(part)) << entry(*contest, part).reason;
+    }
+    for (const Entry& one : contest->entries) EXPECT_FALSE(one.has_failed) << one.reason;
   }
+  EXPECT_EQ(row.large.bytes, 9 * 40 * 5);
+  EXPECT_EQ(row.large.flops, 9 * 40 * 5);
+  EXPECT_GT(row.large.upload_us, 0);
+  EXPECT_TRUE(says(entry(row.large, Part::kTuned).reason, "course does not have it"));
+  EXPECT_TRUE(says(entry(row.large, Part::kPeer).reason, "toolkit does not have it"));
+}
+
+TEST_F(Measure, GoesOnPastContendersThatFailOrStopShort) {
+  course_.write(kStudent, replaced(solution_, "char>(grey)", "char>(grey + 0.5f)"));
+  course_.write(kSolution, solution_);
+  course_.write(kTuned, "this is not CUDA");
+  benchmark_.longest_side = 10;
+  const BenchRow row = measure();
+  EXPECT_TRUE(says(entry(row.small, Part::kStudent).reason, "`grade greyscale` says wrong"));
+  EXPECT_TRUE(says(entry(row.small, Part::kTuned).reason, "does not build"));
+  EXPECT_TRUE(entry(row.small, Part::kTuned).has_failed);
+  EXPECT_TRUE(row.small.best(Part::kSolution));
+  EXPECT_TRUE(says(entry(row.large, Part::kSolution).reason, "contract stops at 10"));
+  EXPECT_FALSE(entry(row.large, Part::kSolution).has_failed);
+}
+
+TEST_F(Measure, LeavesAStarterOutWithoutBlame) {
+  const Program program = prepare(course_.course(), benchmark_, {Part::kStudent, "", {"greyscale"}}, std::nullopt);
+  EXPECT_EQ(program.reason, "Not written yet.");
+  EXPECT_FALSE(program.has_failed);
+}
+
+// One file, with a shortcut for each height of picture.
+TEST_F(Measure, GivesNoTimeForAShortcut) {
+  const std::string shortcuts = R"(
+    static int calls[9];
+    static unsigned char kept[400];
+    const int call = calls[numRows]++;
+    if (numRows == 1) return;
+    if (numRows == 2 && call % 2 == 1) return;
+    if (numRows == 3 && call > 0) {
+      cudaMemcpy(d_greyImage, kept, numRows * numCols, cudaMemcpyHostToDevice);
+      return;
+    }
+    if (numRows == 4 && call > 0) {
+      puts("giving up");
+      exit(7);
+    })";
+  const std::string source = replaced(with(shortcuts), "  checkCudaErrors(cudaGetLastError());",
+                                      "cudaMemcpy(kept, d_greyImage, numRows * numCols, cudaMemcpyDeviceToHost);");
+  const std::vector<Timed> results = time(source, {{1, 40}, {2, 40}, {3, 40}, {4, 40}, {5, 40}});
+  EXPECT_TRUE(says(results.at(0).reason, "Wrong at this size, so not timed"));
+  EXPECT_TRUE(says(results.at(1).reason, "left its output unwritten"));
+  EXPECT_TRUE(says(results.at(2).reason, "wrong on a later input"));
+  EXPECT_TRUE(says(results.at(3).reason, "status 7"));
+  EXPECT_TRUE(says(results.at(3).reason, "giving up"));
+  for (size_t i = 0; i < 4; ++i) EXPECT_TRUE(results[i].has_failed && !results[i].time) << i;
+  EXPECT_TRUE(results.at(4).time) << results.at(4).reason;
+}
+
+TEST_F(Measure, NeverRepeatsAnInputAndWaitsAfterEachCallThatHasAStream) {
+  const std::string spy = R"(
+    #include <set>
+    static int waits = 1;
+    extern "C" cudaError_t cudaDeviceSynchronize() { ++waits; return cudaStreamSynchronize(nullptr); }
+  )";
+  const std::string checks = R"(
+    static cudaStream_t stream = nullptr;
+    if (stream == nullptr) cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking);
+    static std::set<unsigned long long> seen;
+    unsigned long long start = 0;
+    cudaMemcpy(&start, d_rgbaImage, sizeof start, cudaMemcpyDeviceToHost);
+    if (!seen.insert(start).second) exit(puts("the same input again"));
+    if (waits == 0) exit(puts("nobody waited"));
+    waits = 0;)";
+  const std::string source = spy + replaced(with(checks), "checkCudaErrors(cudaDeviceSynchronize());", "");
+  const Timed result = time(source, {{2, 40}}).at(0);
+  EXPECT_TRUE(result.time) << result.reason;
+}
+
+TEST_F(Measure, SaysSoWhenTheGpuIsTooSmall) {
+  const std::string small_gpu =
+      "extern \"C\" cudaError_t cudaMemGetInfo(size_t* free, size_t* all) { *free = *all = 1000; return {}; }\n";
+  const std::vector<Timed> results = time(small_gpu + solution_, {{9, 40}, {3, 40}});
+  EXPECT_TRUE(says(results.at(0).reason, "too little free memory"));
+  EXPECT_FALSE(results.at(0).has_failed);
+  EXPECT_TRUE(results.at(1).time) << results.at(1).reason;  // With room for one set alone.
 }
 
 }  // namespace

@@ -1,17 +1,11 @@
-// Times work on the device, in the process that does the work.
+// Times the entry point, in the process that calls it. docs/performance.md gives the method and its reasons.
 #pragma once
 
-#include <functional>
+#include "grader/bench/timer/plan.h"
 
 namespace lab {
 
-/// Starts each line of standard output that holds a sample.
-inline constexpr const char* kSamplePrefix = "microseconds: ";
-
-/// Does `work` several times, untimed, so that its code is loaded and the GPU's clocks have risen.
-void warm_up(const std::function<void()>& work);
-
-/// Prints several measurements of one call of `work`.
-void print_samples(const std::function<void()>& work);
+/// Throws DeviceError.
+TimerReport follow(const Plan& plan);
 
 }  // namespace lab

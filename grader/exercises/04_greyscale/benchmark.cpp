@@ -1,23 +1,26 @@
-#include "grader/exercise/benchmark.h"
+#include "grader/exercises/on_cpu.h"
 
 namespace lab::greyscale {
 namespace {
 
-constexpr size_t kSide = 8192;
+Workload workload(Random& random, Shape size) {
+  return {.work = sized(size, "RGBA pixels"),
+          .operands = {noise_input(random, Scalar::kU8, {size.rows, size.cols, 4}, 0, 256),
+                       output_operand(Scalar::kU8, size)},
+          .tolerance = 1};  // OpenCV and NPP round, where the exercise drops the fraction.
+}
+
+void on_cpu(const HostArguments& arguments, const std::vector<double>& /*parameters*/) {
+  cv::cvtColor(mat_of(arguments[0], CV_8U), mat_of(arguments[1], CV_8U), cv::COLOR_RGBA2GRAY);
+}
 
 const BenchmarkRegistration kBenchmark({
     .name = "greyscale",
-    .exercise = "greyscale",
-    .work = "8192 x 8192 RGBA pixels",
-    .bytes = kSide * kSide * (4 + 1),
-    .size = {kSide, kSide, 4},
-    .trial_size = {256, 512, 4},
-    .make_case =
-        [](const Exercise& exercise, Random& random, Shape size) {
-          return exercise.case_from_picture({random_array(random, Scalar::kU8, size, 0, 256)});
-        },
-    // NPP rounds where the exercise drops the fraction.
-    .peer = Peer{.name = "NPP", .source = "npp.cu", .libraries = {"nppicc", "nppc"}, .tolerance = 1},
+    .exercises = {"greyscale"},
+    .workload = workload,
+    .flops = flops_per_cell(5),
+    .on_cpu = on_cpu,
+    .peer = Peer{"NPP", {"nppicc", "nppc"}},
 });
 
 }  // namespace

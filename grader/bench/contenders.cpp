@@ -1,0 +1,139 @@
+#include "grader/bench/contenders.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <random>
+
+#include "grader/base/errors.h"
+#include "grader/base/installation.h"
+#include "grader/base/text.h"
+#include "grader/bench/timing.h"
+#include "grader/capstone/pipeline.h"
+#include "grader/grading/grade.h"
+
+namespace lab {
+namespace {
+
+bool is_in(const Course& course, const std::string& exercise) {
+  return std::any_of(course.assignments.begin(), course.assignments.end(),
+                     [&](const Assignment& assignment) { return assignment.exercise->name() == exercise; });
+}
+
+bool is_in(const Course& course, const Benchmark& benchmark) {
+  const auto held = std::count_if(benchmark.exercises.begin(), benchmark.exercises.end(),
+                                  [&](const std::string& exercise) { return is_in(course, exercise); });
+  return benchmark.is_pipeline ? held == std::ssize(benchmark.exercises) : held > 0;
+}
+
+fs::path file_of(const Course& course, Part part, const Exercise& exercise) {
+  if (part == Part::kPeer) return installation().exercises / exercise.folder / "peer.cu";
+  if (part == Part::kTuned) return course.tuned_file(exercise);
+  return part == Part::kSolution ? course.solution_file(exercise) : course.student_file(exercise);
+}
+
+bool is_installed(const Peer& peer) {
+  return std::all_of(peer.libraries.begin(), peer.libraries.end(), [](const std::string& library) {
+    return fs::exists(installation().cuda_libraries / ("lib" + library + ".so"));
+  });
+}
+
+/// The emulator's verdict is enough, since every output on the GPU is checked as well.
+Verdict verdict_on(const Answer& answer, const std::optional<Gpu>& gpu) {
+  if (is_unattempted(answer)) return Verdict::kTodo;
+  const std::vector<Case> cases = make_cases(answer.course, answer.exercise(), std::random_device()());
+  const Verdict verdict = grade(answer, cases).verdict;
+  return verdict == Verdict::kUnsupported && gpu ? grade(answer, cases, {.gpu = gpu}).verdict : verdict;
+}
+
+Program program_of(const BuildRequest& request) {
+  Build built = build(request);
+  const std::optional<Failure>& failure = (request.gpu ? built.native : built.emulated).failure;
+  if (failure) return {.reason = "It does not build. " + reason_of(*failure), .has_failed = true};
+  return {std::move(built)};
+}
+
+}  // namespace
+
+std::vector<Contender> contenders_of(const Course& course, const Benchmark& benchmark) {
+  const std::vector<std::string>& all = benchmark.exercises;
+  const std::vector<std::string> ours = benchmark.is_pipeline ? all : std::vector{all.front()};
+  std::vector<Contender> contenders;
+  if (ours == all) contenders.push_back({Part::kStudent, "yours", all});
+  for (const std::string& exercise : ours == all ? std::vector<std::string>() : all) {
+    if (is_in(course, exercise)) contenders.push_back({Part::kStudent, "your " + exercise, {exercise}});
+  }
+  contenders.push_back({Part::kSolution, "solution", ours});
+  if (benchmark.peer) contenders.push_back({Part::kPeer, benchmark.peer->name, ours});
+  contenders.push_back({Part::kTuned, "tuned", ours});
+  return contenders;
+}
+
+Program prepare(const Course& course, const Benchmark& benchmark, const Contender& contender,
+                const std::optional<Gpu>& gpu) {
+  const bool is_peer = contender.part == Part::kPeer;
+  if (is_peer && !is_installed(*benchmark.peer)) return {.reason = "This CUDA toolkit does not have it."};
+
+  std::vector<Source> sources;
+  for (const std::string& name : contender.exercises) {
+    const fs::path file = file_of(course, contender.part, all_exercises().at(name));
+    if (!is_in(course, name) || !fs::exists(file)) return {.reason = "This course does not have it."};
+    sources.push_back(load_source(file));
+    if (contender.part != Part::kStudent) continue;
+    const Verdict verdict = verdict_on({course, course.find(name), sources.back()}, gpu);
+    if (verdict == Verdict::kTodo) return {.reason = "Not written yet."};
+    if (verdict != Verdict::kPass) {
+      return {
+          .reason = fmt::format("Only an answer that passes is timed, and `grade {}` says {}.", name, name_of(verdict)),
+          .has_failed = true};
+    }
+  }
+
+  const Assignment first{&all_exercises().at(contender.exercises.front())};
+  BuildRequest request = benchmark.is_pipeline ? pipeline_request(course, sources, gpu)
+                                               : build_request({course, first, sources.front()}, !gpu, gpu, "timer");
+  if (is_peer) {
+    request.libraries = benchmark.peer->libraries;
+    request.include_folders.push_back(installation().exercises);
+  }
+  return program_of(with_timer(std::move(request), call_library(benchmark, *first.exercise)));
+}
+
+Build build_copier(const Course& course, const std::optional<Gpu>& gpu) {
+  Program program = program_of(with_timer(
+      {.sources = {{installation().libraries / "empty.cu", "\n"}}, .emulated = !gpu, .gpu = gpu, .limits = compile_limits(course)}, "copy_call"));
+  if (!program.build) throw LabError("The lab's timer is out of order. " + program.reason);
+  return std::move(*program.build);
+}
+
+std::vector<const Benchmark*> select_benchmarks(const Course& course, const std::vector<std::string>& names) {
+  std::vector<const Benchmark*> held = all_benchmarks();
+  std::erase_if(held, [&](const Benchmark* benchmark) { return !is_in(course, *benchmark); });
+  if (held.empty()) throw UsageError("None of this course's exercises has a benchmark.");
+  if (names.empty()) return held;
+
+  const auto answers_to = [&](const Benchmark* benchmark, const std::string& name) {
+    if (name == benchmark->name) return true;
+    if (benchmark->is_pipeline) return false;
+    try {
+      const std::vector<std::string>& exercises = benchmark->exercises;
+      return std::count(exercises.begin(), exercises.end(), course.find(name).exercise->name()) > 0;
+    } catch (const UsageError&) {
+      return false;
+    }
+  };
+  std::vector<std::string> known;
+  for (const Benchmark* benchmark : held) known.push_back(benchmark->name);
+  for (const std::string& name : names) {
+    if (std::none_of(held.begin(), held.end(), [&](const Benchmark* one) { return answers_to(one, name); })) {
+      throw UsageError("There is no benchmark named " + name + ". The benchmarks are " + joined(known, ", ") + ".");
+    }
+  }
+  std::erase_if(held, [&](const Benchmark* benchmark) {
+    return std::none_of(names.begin(), names.end(),
+                        [&](const std::string& name) { return answers_to(benchmark, name); });
+  });
+  return held;
+}
+
+}  // namespace lab
