@@ -100,8 +100,11 @@ Program prepare(const Course& course, const Benchmark& benchmark, const Contende
 }
 
 Build build_copier(const Course& course, const std::optional<Gpu>& gpu) {
-  Program program = program_of(with_timer(
-      {.sources = {{installation().libraries / "empty.cu", "\n"}}, .emulated = !gpu, .gpu = gpu, .limits = compile_limits(course)}, "copy_call"));
+  Program program = program_of(with_timer({.sources = {{installation().libraries / "empty.cu", "\n"}},
+                                           .emulated = !gpu,
+                                           .gpu = gpu,
+                                           .limits = compile_limits(course)},
+                                          "copy_call"));
   if (!program.build) throw LabError("The lab's timer is out of order. " + program.reason);
   return std::move(*program.build);
 }

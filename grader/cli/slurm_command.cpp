@@ -7,8 +7,8 @@
 #include <set>
 
 #include "grader/base/errors.h"
+#include "grader/bench/contenders.h"
 #include "grader/cli/common.h"
-#include "grader/exercise/benchmark.h"
 #include "grader/result/style.h"
 #include "grader/slurm/job.h"
 #include "grader/slurm/node.h"
@@ -61,7 +61,7 @@ int submit_command(const CommandLine& line) {
   const Course course = load_course(course_folder());
   const std::string& name = line.words.front();
   for (const std::string& exercise : values_of(line, "exercise")) (void)course.find(exercise);
-  if (name == "bench") (void)select_benchmarks(values_of(line, "name"));
+  if (name == "bench") (void)select_benchmarks(course, values_of(line, "name"));
 
   NodeCommand command{course.folder, line.words};
   const auto dashes = std::find(command.words.begin(), command.words.end(), "--");

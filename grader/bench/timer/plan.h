@@ -37,7 +37,7 @@ struct Plan {
   Workload workload;
   Array first_probe;  ///< What the first call must give. The timed calls' outputs stay in the grader.
   size_t most_sets = kMostSets;
-  size_t repeats = 1;  ///< The calls on each set. Only a peer gets more than one: see Peer::is_pageable.
+  size_t repeats = 1;      ///< The calls on each set. Only a peer gets more than one: see Peer::is_pageable.
   bool is_pinned = false;  ///< Whether the operands on the host are.
   Block block;
   size_t upload_bytes = 0;  ///< If any, copies of these sizes from and to the host are timed as well.
