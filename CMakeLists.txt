@@ -26,5 +26,8 @@ if(EXISTS "${PROJECT_SOURCE_DIR}/tools/pictures")
 endif()
 include(CTest)
 if(BUILD_TESTING AND EXISTS "${PROJECT_SOURCE_DIR}/tests/CMakeLists.txt")
+  find_package(GTest REQUIRED)
   add_subdirectory(tests)
 endif()
+
+include(cmake/PrecompiledHeaders.cmake)

@@ -1,4 +1,3 @@
-find_package(GTest REQUIRED)
 include(GoogleTest)
 
 # Each folder with a CMakeLists.txt is a suite. Tests labelled "slow" run only under `./lab test --full`.

@@ -59,9 +59,11 @@ check mypy "${python_source[@]}" -- mypy --strict --cache-dir "$build/lint/mypy"
 if ((${#cpp[@]} + ${#cuda[@]} > 0)); then
   [[ -f $build/compile_commands.json ]] || die "no build in $build. Run ./lab test first, or set LAB_BUILD_DIR."
   prepare_cuda_flags
+  # Without the precompiled headers, which clang cannot read, and which would hide a missing #include.
+  sed -E 's/ -Winvalid-pch -include .*cmake_pch\.hxx(\\")?//' "$build/compile_commands.json" >"$build/lint/compile_commands.json"
   # From version 22, clang-tidy skips the system's headers, which makes it several times faster.
   each=(-P "$(job_count)" -I '{}' "$(command -v clang-tidy-22 || echo clang-tidy)" --quiet '{}')
-  check "clang-tidy, C++" "${cpp[@]}" -- "${each[@]}" -p "$build" --extra-arg=-Wno-error
+  check "clang-tidy, C++" "${cpp[@]}" -- "${each[@]}" -p "$build/lint" --extra-arg=-Wno-error
   check "clang-tidy, CUDA" "${cuda[@]}" -- "${each[@]}" -- "${cuda_flags[@]}"
 fi
 
