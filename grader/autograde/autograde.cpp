@@ -44,7 +44,8 @@ std::string grade_here(const Answer& answer, bool has_own_user) {
   const uint32_t seed = std::random_device()();
   const std::vector<Case> cases =
       is_unattempted(answer) ? std::vector<Case>() : make_cases(answer.course, answer.exercise(), seed);
-  ExerciseResult result = grade(answer, cases, {.sandboxed = !no_sandbox});
+  // Two compilers that read Thrust need more memory than Gradescope gives.
+  ExerciseResult result = grade(answer, cases, {.sandboxed = !no_sandbox, .side_by_side = false});
   if (result.smallest_failure) {
     result.smallest_failure->replay =
         fmt::format("./lab grade {} --seed {} --case {}", result.name, seed, result.smallest_failure->name);

@@ -56,12 +56,13 @@ Build build(BuildRequest request) {
   if (request.harness.empty())
     fs::create_directory_symlink(installation().opencv_headers, workspace.folder() / "opencv");
 
+  const std::launch when = request.side_by_side ? std::launch::async : std::launch::deferred;
   std::future<Compilation> optimised;
   std::future<Executable> native;
   if (request.emulated && request.optimised) {
-    optimised = std::async(std::launch::async, [&] { return build_optimised(workspace, request); });
+    optimised = std::async(when, [&] { return build_optimised(workspace, request); });
   }
-  if (request.gpu) native = std::async(std::launch::async, [&] { return build_native(workspace, request); });
+  if (request.gpu) native = std::async(when, [&] { return build_native(workspace, request); });
   if (request.emulated) result.emulated = build_emulated(workspace, request);
 
   if (optimised.valid()) {

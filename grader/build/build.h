@@ -29,7 +29,8 @@ struct BuildRequest {
   bool optimised = true;  ///< Whether the emulator also needs the optimised PTX.
   std::optional<Gpu> gpu;
   ProcessLimits limits;
-  bool sandboxed = false;  ///< For the compilers, and for every run of what they make.
+  bool sandboxed = false;    ///< For the compilers, and for every run of what they make.
+  bool side_by_side = true;  ///< False runs one compiler at a time, which halves the memory.
 };
 
 /// A program, or the reason why there is none.

@@ -150,6 +150,7 @@ ExerciseResult grade_built(const Answer& answer, const std::vector<Case>& cases,
                            const ExerciseResult& blank) {
   BuildRequest request = build_request(answer, true, options.gpu, "harness");
   request.sandboxed = options.sandboxed;
+  request.side_by_side = options.side_by_side;
   const Build build = lab::build(std::move(request));
   ExerciseResult emulated = grade_on_emulator(answer, build, cases, options.is_tuned, blank);
   const bool unsupported = emulated.verdict == Verdict::kUnsupported;
