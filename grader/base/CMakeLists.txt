@@ -4,5 +4,5 @@ list(GET OpenCV_INCLUDE_DIRS 0 opencv_headers)
 configure_file(installation.cpp.in installation.cpp.in @ONLY)
 file(GENERATE OUTPUT installation.cpp INPUT "${CMAKE_CURRENT_BINARY_DIR}/installation.cpp.in")
 
-lab_library(lab_base encoding.cpp files.cpp progress_bar.cpp text.cpp "${CMAKE_CURRENT_BINARY_DIR}/installation.cpp")
+lab_library(lab_base encoding.cpp files.cpp progress_bar.cpp suggestion.cpp text.cpp "${CMAKE_CURRENT_BINARY_DIR}/installation.cpp")
 target_link_libraries(lab_base PUBLIC fmt::fmt)

@@ -9,6 +9,7 @@
 
 #include "grader/base/installation.h"
 #include "grader/base/text.h"
+#include "grader/build/driver.h"
 #include "grader/process/process.h"
 
 namespace lab {
@@ -27,13 +28,13 @@ int call(void* driver, const char* function, Arguments... arguments) {
   return address == nullptr ? kNotFound : reinterpret_cast<int (*)(Arguments...)>(address)(arguments...);
 }
 
-int ask_driver(void* driver, GpuFacts& facts) {
+int read_facts(void* driver, GpuFacts& facts) {
   int device = 0;
   int major = 0;
   int minor = 0;
   std::array<char, 256> name{};
-  int error = call(driver, "cuInit", 0U);
-  if (error == 0) error = call(driver, "cuDriverGetVersion", &facts.driver_version);
+  int error = call(driver, "cuDriverGetVersion", &facts.driver_version);  // This one works with no GPU.
+  if (error == 0) error = call(driver, "cuInit", 0U);
   if (error == 0) error = call(driver, "cuDeviceGet", &device, 0);
   if (error == 0) error = call(driver, "cuDeviceGetName", name.data(), static_cast<int>(name.size() - 1), device);
   if (error == 0) error = call(driver, "cuDeviceGetAttribute", &major, kCapabilityMajor, device);
@@ -52,18 +53,18 @@ std::vector<int> toolkit_capabilities() {
   return capabilities;
 }
 
-std::string version_text(int version) { return fmt::format("{}.{}", version / 1000, version % 1000 / 10); }
-
 }  // namespace
 
+std::string cuda_version_text(int version) { return fmt::format("{}.{}", version / 1000, version % 1000 / 10); }
+
 GpuSearch match_toolkit(const GpuFacts& facts) {
-  const std::string toolkit = version_text(facts.toolkit_version);
+  const std::string toolkit = cuda_version_text(facts.toolkit_version);
   // Within one major version, any driver runs any toolkit's machine code.
   if (facts.toolkit_version / 1000 > facts.driver_version / 1000) {
     return {std::nullopt,
             fmt::format("The CUDA toolkit ({}) is newer than the driver of the {}, which runs CUDA {} at most. Update "
                         "the driver, or build the lab with a CUDA {} toolkit.",
-                        toolkit, facts.name, version_text(facts.driver_version), facts.driver_version / 1000),
+                        toolkit, facts.name, cuda_version_text(facts.driver_version), facts.driver_version / 1000),
             true};
   }
   int nearest = 0;
@@ -81,23 +82,34 @@ GpuSearch match_toolkit(const GpuFacts& facts) {
   return {Gpu{facts.name, fmt::format("sm_{}", nearest)}, "", true};
 }
 
-GpuSearch find_gpu() {
-  void* driver = dlopen("libcuda.so.1", RTLD_LAZY);
-  GpuFacts facts{.toolkit_version = installation().cuda_version};
-  const int error = driver == nullptr ? kStubLibrary : ask_driver(driver, facts);
-  if (error == kStubLibrary) return {std::nullopt, "This machine has no NVIDIA driver."};
-  if (error == kNoDevice)
-    return {std::nullopt, "The NVIDIA driver sees no GPU here. On a cluster, ask for a GPU node."};
-  if (error != 0) {
-    const char* reason = nullptr;
-    call(driver, "cuGetErrorString", error, &reason);
-    return {
-        std::nullopt,
-        fmt::format("The NVIDIA driver does not start: {}. Does nvidia-smi work?", reason ? reason : "unknown error"),
-        true};
+Driver ask_driver() {
+  void* library = dlopen("libcuda.so.1", RTLD_LAZY);
+  Driver driver{.facts = {.toolkit_version = installation().cuda_version}};
+  const int error = library == nullptr ? kStubLibrary : read_facts(library, driver.facts);
+  driver.is_installed = error != kStubLibrary;
+  if (error == 0) {
+    driver.facts.toolkit_capabilities = toolkit_capabilities();
+    return driver;
   }
-  facts.toolkit_capabilities = toolkit_capabilities();
-  return match_toolkit(facts);
+  driver.facts.name.clear();
+  if (driver.is_installed && error != kNoDevice) {
+    const char* reason = nullptr;
+    call(library, "cuGetErrorString", error, &reason);
+    driver.error = reason != nullptr ? reason : "unknown error";
+  }
+  return driver;
+}
+
+GpuSearch find_gpu() {
+  const Driver driver = ask_driver();
+  if (!driver.is_installed) return {std::nullopt, "This machine has no NVIDIA driver."};
+  if (!driver.error.empty()) {
+    return {std::nullopt, fmt::format("The NVIDIA driver does not start: {}. Does nvidia-smi work?", driver.error),
+            true};
+  }
+  if (driver.facts.name.empty())
+    return {std::nullopt, "The NVIDIA driver sees no GPU here. On a cluster, ask for a GPU node."};
+  return match_toolkit(driver.facts);
 }
 
 }  // namespace lab

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <cstdio>
+#include <random>
 
 #include "grader/base/errors.h"
 #include "grader/base/installation.h"
@@ -41,7 +42,7 @@ Answer load_answer(const Course& course, const Assignment& assignment, const Ans
   } else if (choice.source.empty() && !fs::exists(file)) {
     require_own_course(course);
     throw UsageError(
-        fmt::format("{} is missing. To start afresh, copy {} there.", shown(file), shown(starter_file(exercise))));
+        fmt::format("{} is missing. To start afresh: {} reset {}", shown(file), lab_command(course), exercise.name()));
   }
   return {course, assignment, load_source(file)};
 }
@@ -59,15 +60,23 @@ std::string lab_command(const Course& course) {
   return relative == "lab" ? "./lab" : shell_word(relative);
 }
 
+std::string hint_command_line(const Course& course, const Exercise& exercise) {
+  return printable(lab_command(course) + " hint " + exercise.name());
+}
+
+uint32_t fresh_seed() {
+  constexpr uint32_t kSeeds = 1'000'000'000;
+  return std::random_device()() % kSeeds;
+}
+
 std::string todo_text(const Answer& answer) {
   std::string text =
       fmt::format("  Read {}, then fill in the TODOs.\n", shown(answer.course.lesson(answer.exercise())));
-  const fs::path starter = starter_file(answer.exercise());
-  if (!is_same_code(answer.source.text, load_source(starter).text)) {
-    text += fmt::format("  There is a newer starter. To take it: cp {} {}\n", shell_word(shown(starter)),
-                        shell_word(shown(answer.source.file)));
+  if (!is_same_code(answer.source.text, load_source(starter_file(answer.exercise())).text)) {
+    text += fmt::format("  There is a newer starter. To take it: {} reset {}\n", lab_command(answer.course),
+                        answer.exercise().name());
   }
-  return printable(text);
+  return printable(text + "  Stuck? " + hint_command_line(answer.course, answer.exercise()) + "\n");
 }
 
 void print(const std::string& text) {

@@ -22,6 +22,12 @@ ExitStatus exit_status_of(Verdict verdict);
 /// How the user would start the lab from where they are.
 std::string lab_command(const Course& course);
 
+/// The command that gives the next hint.
+std::string hint_command_line(const Course& course, const Exercise& exercise);
+
+/// Short enough to type again.
+uint32_t fresh_seed();
+
 /// What to do about an exercise that has not been started.
 std::string todo_text(const Answer& answer);
 

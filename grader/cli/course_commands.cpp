@@ -36,9 +36,12 @@ std::string next_step(const Course& course, const Exercise& exercise, bool is_st
   const fs::path cluster_lesson = course.folder / "lessons/00_cluster/README.md";
   if (is_beginning && fs::exists(gpu_lesson)) step("Read", shown(gpu_lesson));
   step("Read", shown(course.lesson(exercise)));
+  if (!fs::exists(course.student_file(exercise)))
+    step("First", fmt::format("{} reset {}", lab_command(course), exercise.name()));
   step("Edit", shown(course.student_file(exercise)));
   step("Check", fmt::format("{} grade {}", lab_command(course), exercise.name()));
-  if (is_started) step("Hints", shown(hints_file(exercise)));
+  step("Or", lab_command(course) + " watch    (grades at each save)");
+  if (is_started) step("Stuck?", hint_command_line(course, exercise));
   if (is_beginning && fs::exists(cluster_lesson)) {
     text += fmt::format("Optional, if you have an account on a cluster: {}\n", shown(cluster_lesson));
   }

@@ -2,9 +2,9 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <random>
 
 #include "grader/base/errors.h"
+#include "grader/base/suggestion.h"
 #include "grader/base/text.h"
 #include "grader/cli/common.h"
 #include "grader/course/progress.h"
@@ -47,8 +47,8 @@ std::vector<Case> choose_cases(const Answer& answer, const std::string& only_cas
     if (test.name == only_case) return {test};
     names.push_back(test.name);
   }
-  throw UsageError(fmt::format("{} has no case named \"{}\". It has: {}.", answer.exercise().name(), only_case,
-                               joined(names, ", ")));
+  throw UsageError(fmt::format("{} has no case named \"{}\".{} It has: {}.", answer.exercise().name(), only_case,
+                               suggestion(only_case, names), joined(names, ", ")));
 }
 
 std::string replay_command(const Answer& answer, const GradeArguments& arguments, uint32_t seed,
@@ -73,9 +73,11 @@ void save_progress(const Course& course, const ExerciseResult& result) {
 
 std::string next_step_text(const Answer& answer, const GradeArguments& arguments, const ExerciseResult& result) {
   if (result.verdict == Verdict::kTodo) return todo_text(answer);
-  if (!arguments.answer.is_students_own() || !is_marked(result.verdict)) return "";
-  if (result.verdict != Verdict::kPass) return printable("  Stuck? " + shown(hints_file(answer.exercise())) + "\n");
-  if (result.score == result.max_score) return "";
+  if (result.verdict == Verdict::kError)
+    return fmt::format("  To find out why: {} doctor\n", lab_command(answer.course));
+  if (arguments.answer.solution || arguments.answer.tuned || !is_marked(result.verdict)) return "";
+  if (result.verdict != Verdict::kPass) return "  Stuck? " + hint_command_line(answer.course, answer.exercise()) + "\n";
+  if (!arguments.answer.is_students_own() || result.score == result.max_score) return "";
   return fmt::format("  Line by line: {} profile {}\n", lab_command(answer.course), result.name);
 }
 
@@ -94,8 +96,7 @@ int grade_command(const GradeArguments& arguments) {
   const std::vector<Answer> answers = load_answers(course, arguments);
   const GradeOptions options{choose_gpu(arguments.backend), arguments.answer.tuned, arguments.only_case.empty()};
   const bool as_text = arguments.format == "text";
-  constexpr uint32_t kFreshSeeds = 1'000'000'000;
-  Result result{options.gpu ? options.gpu->name : "", arguments.seed.value_or(std::random_device()() % kFreshSeeds)};
+  Result result{options.gpu ? options.gpu->name : "", arguments.seed.value_or(fresh_seed())};
 
   ExitStatus status = kAllPassed;
   for (const Answer& answer : answers) {

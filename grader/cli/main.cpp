@@ -8,9 +8,11 @@
 
 #include "grader/base/errors.h"
 #include "grader/base/installation.h"
+#include "grader/base/suggestion.h"
 #include "grader/cli/class_command.h"
 #include "grader/cli/common.h"
 #include "grader/cli/distribution_commands.h"
+#include "grader/cli/help_commands.h"
 #include "grader/cli/slurm_command.h"
 
 namespace lab {
@@ -67,6 +69,25 @@ void add_grade(CLI::App& app, Action& action) {
   add_seed(command, arguments.seed, "Make the same random cases as an earlier grading");
   command.add_option("--case", arguments.only_case, "Run this case alone, for no marks")->type_name("NAME");
   add_format(command, arguments.format, {"text", "json", "junit", "gradescope"});
+}
+
+void add_help(CLI::App& app, Action& action) {
+  CLI::App& watch = *app.add_subcommand("watch", "Grade at each save, and move on when the exercise passes");
+  WatchArguments& watched = bind(watch, action, watch_command);
+  watch.add_option("exercise", watched.exercise, "Where to start; the current exercise if none is named");
+  add_backend(watch, watched.backend);
+  add_seed(watch, watched.seed, "Make the same random cases as an earlier grading");
+
+  CLI::App& hint = *app.add_subcommand("hint", "Show the next hint");
+  HintArguments& hinted = bind(hint, action, hint_command);
+  hint.add_option("exercise", hinted.exercise, "The exercise; the current one if none is named");
+  hint.add_flag("--seen", hinted.seen, "Show the hints that you have had, and no new one");
+
+  CLI::App& reset = *app.add_subcommand("reset", "Bring back an exercise's starter, and keep a copy of your work");
+  reset.add_option("exercise", bind(reset, action, reset_command).exercise, "The exercise")->required();
+
+  CLI::App& doctor = *app.add_subcommand("doctor", "Check this machine, and say how to mend what is wrong");
+  add_backend(doctor, bind(doctor, action, doctor_command).backend);
 }
 
 void add_run(CLI::App& app, Action& action) {
@@ -259,6 +280,15 @@ void add_plain(CLI::App& app, Action& action, const char* name, const char* help
   app.add_subcommand(name, help)->callback([&action, run] { action = run; });
 }
 
+void require_command(CLI::App& app, const std::string& word) {
+  std::vector<std::string> names;
+  for (const CLI::App* command : app.get_subcommands(nullptr)) names.push_back(command->get_name());
+  if (word.starts_with('-') || std::find(names.begin(), names.end(), word) != names.end()) return;
+  if (all_exercises().contains(word)) throw UsageError(word + " is an exercise, not a command. Try: grade " + word);
+  names.insert(names.end(), {"--help", "--version"});
+  throw UsageError("There is no command \"" + word + "\"." + suggestion(word, names) + " --help lists them all.");
+}
+
 int dispatch(int argc, char** argv) {
   char** const dashes = std::find(argv + 1, argv + argc, std::string_view("--"));
   const bool passes_on = dashes != argv + argc && argv[1] == std::string_view("exec");
@@ -269,6 +299,7 @@ int dispatch(int argc, char** argv) {
   Action action = status_command;
   add_plain(app, action, "list", "List the exercises", list_command);
   add_grade(app, action);
+  add_help(app, action);
   add_run(app, action);
   add_profile(app, action);
   add_exec(app, action, {passes_on ? dashes + 1 : argv + argc, argv + argc});
@@ -282,6 +313,7 @@ int dispatch(int argc, char** argv) {
   add_plain(app, action, "references", "Draw the expected pictures in reference_images/ again", references_command);
   add_plain(app, action, "test", "Test the lab itself; --full adds the slow tests",
             []() -> int { throw UsageError("The tests run in a clone of the repository, as: ./lab test"); });
+  if (argc > 1) require_command(app, argv[1]);
   try {
     app.parse(passes_on ? static_cast<int>(dashes - argv) : argc, argv);
   } catch (const CLI::ParseError& error) {

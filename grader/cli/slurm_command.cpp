@@ -54,7 +54,7 @@ fs::path standard_input() {
 }  // namespace
 
 bool can_be_submitted(const std::string& command) {
-  return std::set<std::string>{"grade", "run", "exec", "clavicle", "bench", "sweep"}.contains(command);
+  return std::set<std::string>{"grade", "run", "exec", "clavicle", "bench", "sweep", "doctor"}.contains(command);
 }
 
 int submit_command(const CommandLine& line) {
@@ -81,7 +81,9 @@ void warn_if_heavy(const CommandLine& line) {
   constexpr size_t kFewExercises = 3;
   const std::string& name = line.words.front();
   const size_t exercises = values_of(line, "exercise").size();
-  if (name == "run" || name == "exec" || (name == "grade" && exercises > 0 && exercises <= kFewExercises)) return;
+  if (name == "run" || name == "exec" || name == "doctor" ||
+      (name == "grade" && exercises > 0 && exercises <= kFewExercises))
+    return;
   warn_on_login_node(course_folder(), name == "grade" ? "Grading many exercises" : fmt::format("`lab {}`", name));
 }
 

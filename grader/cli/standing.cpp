@@ -22,12 +22,13 @@ Standing standing_of(const Course& course, const Assignment& assignment,
   return {"file unreadable", Ink::kRed};  // Grading it says why. It must not stand in the way of the others.
 }
 
-const Assignment* next_unfinished(const Course& course, const Assignment& start) {
+const Assignment* next_unfinished(const Course& course, const Assignment& start,
+                                  const std::set<const Assignment*>& also_passed) {
   const auto progress = load_progress(course.folder);
   const size_t first = &start - course.assignments.data();
   for (size_t i = 0; i < course.assignments.size(); ++i) {
     const Assignment& assignment = course.assignments[(first + i) % course.assignments.size()];
-    if (!standing_of(course, assignment, progress).is_done) return &assignment;
+    if (!also_passed.contains(&assignment) && !standing_of(course, assignment, progress).is_done) return &assignment;
   }
   return nullptr;
 }

@@ -9,6 +9,7 @@
 #include "grader/base/errors.h"
 #include "grader/base/files.h"
 #include "grader/base/installation.h"
+#include "grader/base/suggestion.h"
 #include "grader/base/text.h"
 
 namespace lab {
@@ -41,7 +42,8 @@ const Assignment& Course::find(const std::string& name) const {
   if (name.ends_with(".cu")) {
     throw UsageError(fmt::format("{0} is a file, not an exercise. Name the exercise, and add: --source {0}", name));
   }
-  throw UsageError(fmt::format("This course has no exercise named \"{}\". It has: {}.", name, joined(names, ", ")));
+  throw UsageError(fmt::format("This course has no exercise named \"{}\".{} It has: {}.", name, suggestion(last, names),
+                               joined(names, ", ")));
 }
 
 fs::path Course::lesson(const Exercise& exercise) const { return folder / "lessons" / exercise.folder / "README.md"; }

@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include "grader/base/files.h"
+#include "grader/base/suggestion.h"
 #include "grader/base/text.h"
 #include "grader/course/course.h"
 #include "grader/course/toml_file.h"
@@ -36,8 +37,9 @@ const Exercise& exercise_of(const toml::node& node) {
   if (found != all_exercises().end()) return found->second;
   std::vector<std::string> names;
   for (const auto& [name, exercise] : all_exercises()) names.push_back(name);
-  reject(node.source(), fmt::format("name must be one of: {}.{}", joined(names, ", "),
-                                    node.is_string() ? fmt::format(" It is \"{}\".", **node.as_string()) : ""));
+  reject(node.source(), fmt::format("name must be one of: {}.{}{}", joined(names, ", "),
+                                    node.is_string() ? fmt::format(" It is \"{}\".", **node.as_string()) : "",
+                                    suggestion(node.value_or(std::string()), names)));
 }
 
 std::map<std::string, double> partial_credit_of(const toml::node& node, double correctness) {

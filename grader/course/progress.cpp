@@ -13,38 +13,52 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Attempt, verdict, score, source_hash)
 namespace {
 
 constexpr int kFormat = 1;
+constexpr const char* kAttempts = ".lab/progress.json";
+constexpr const char* kHints = ".lab/hints.json";  // Apart, so that `hint` and `watch` never write the same file.
 
-struct Progress {
+template <typename Entry>
+struct Record {
   int format = kFormat;
-  std::map<std::string, Attempt> exercises;
+  std::map<std::string, Entry> exercises;
 };
 
-fs::path file_of(const fs::path& course_folder) { return course_folder / ".lab" / "progress.json"; }
-
-Progress read(const fs::path& file) {
-  Progress progress;
+template <typename Entry>
+Record<Entry> read(const fs::path& file) {
+  Record<Entry> record;
   try {
     const auto stored = nlohmann::json::parse(std::ifstream(file));
-    stored.at("format").get_to(progress.format);
-    if (progress.format == kFormat) stored.at("exercises").get_to(progress.exercises);
-    return progress;
+    stored.at("format").get_to(record.format);
+    if (record.format == kFormat) stored.at("exercises").get_to(record.exercises);
+    return record;
   } catch (const nlohmann::json::exception&) {
     return {};
   }
 }
 
+template <typename Entry>
+void update(const fs::path& file, const std::string& exercise, const Entry& entry) {
+  Record<Entry> record = read<Entry>(file);
+  if (record.format > kFormat) throw LabError(shown(file) + " is from a newer version of the lab.");
+  record.exercises[exercise] = entry;
+  write_file(file, nlohmann::json{{"format", kFormat}, {"exercises", record.exercises}}.dump(2) + "\n");
+}
+
 }  // namespace
 
 std::map<std::string, Attempt> load_progress(const fs::path& course_folder) {
-  return read(file_of(course_folder)).exercises;
+  return read<Attempt>(course_folder / kAttempts).exercises;
 }
 
 void record_attempt(const fs::path& course_folder, const std::string& exercise, const Attempt& attempt) {
-  const fs::path file = file_of(course_folder);
-  Progress progress = read(file);
-  if (progress.format > kFormat) throw LabError(shown(file) + " is from a newer version of the lab.");
-  progress.exercises[exercise] = attempt;
-  write_file(file, nlohmann::json{{"format", kFormat}, {"exercises", progress.exercises}}.dump(2) + "\n");
+  update(course_folder / kAttempts, exercise, attempt);
+}
+
+size_t hints_seen(const fs::path& course_folder, const std::string& exercise) {
+  return std::max(read<int>(course_folder / kHints).exercises[exercise], 0);
+}
+
+void record_hints_seen(const fs::path& course_folder, const std::string& exercise, size_t count) {
+  update(course_folder / kHints, exercise, static_cast<int>(count));
 }
 
 }  // namespace lab

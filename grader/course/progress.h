@@ -1,4 +1,4 @@
-// The last verdict on each of the student's own files, kept in .lab/progress.json.
+// The last verdict on each of the student's own files, and the hints that they have seen, kept in .lab/.
 #pragma once
 
 #include <filesystem>
@@ -18,5 +18,9 @@ std::map<std::string, Attempt> load_progress(const std::filesystem::path& course
 
 /// Throws LabError if the file cannot be written, or is in a newer lab's format, which is left alone.
 void record_attempt(const std::filesystem::path& course_folder, const std::string& exercise, const Attempt& attempt);
+
+/// These two treat their file in the same way.
+size_t hints_seen(const std::filesystem::path& course_folder, const std::string& exercise);
+void record_hints_seen(const std::filesystem::path& course_folder, const std::string& exercise, size_t count);
 
 }  // namespace lab

@@ -7,6 +7,7 @@
 #include "grader/base/encoding.h"
 #include "grader/base/errors.h"
 #include "grader/base/files.h"
+#include "grader/base/suggestion.h"
 #include "grader/base/text.h"
 
 namespace lab {
@@ -57,7 +58,8 @@ void check_table(const toml::node& node, std::string_view name, const std::vecto
   if (!node.is_table()) reject(node.source(), fmt::format("{} must be a table.", name));
   for (const auto& [key, value] : *node.as_table()) {
     if (std::find(keys.begin(), keys.end(), key.str()) != keys.end()) continue;
-    reject(value.source(), fmt::format("{} has no setting \"{}\". It has: {}.", name, key.str(), joined(keys, ", ")));
+    reject(value.source(), fmt::format("{} has no setting \"{}\".{} It has: {}.", name, key.str(),
+                                       suggestion(key.str(), keys), joined(keys, ", ")));
   }
 }
 

@@ -16,6 +16,8 @@ need no GPU: where there is none, your code runs on the lab's emulator.
 ```sh
 ./lab                  # your progress, and what to do next
 ./lab grade {first}
+./lab watch            # grades at each save
+./lab doctor           # if the lab itself does not work
 ```
 
 {start}
@@ -68,8 +70,8 @@ BundledFile students_readme(const Course& course, const Bundle& bundle) {
   for (const Assignment& assignment : course.assignments) {
     exercises += fmt::format(
         "| [{0}](lessons/{0}/README.md): {1} | [student_func.cu](problem_sets/{0}/student_func.cu) | {2:g} | "
-        "[Hints](grader/exercises/{0}/hints.md) |\n",
-        assignment.exercise->folder, assignment.exercise->title, assignment.max_score());
+        "`./lab hint {3}` |\n",
+        assignment.exercise->folder, assignment.exercise->title, assignment.max_score(), assignment.exercise->name());
   }
   std::string lessons;
   std::string docs;

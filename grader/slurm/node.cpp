@@ -20,7 +20,8 @@ bool is_set(const char* variable) {
   return value != nullptr && *value != '\0';
 }
 
-/// Slurm's programs alone prove little: a laptop may have them installed, with no cluster to talk to.
+}  // namespace
+
 bool belongs_to_cluster() {
   const fs::path sbatch = find_program("sbatch");
   if (sbatch.empty()) return false;
@@ -31,8 +32,6 @@ bool belongs_to_cluster() {
   return is_set("SLURM_CONF") || is_set("SLURM_CONF_SERVER") ||
          std::any_of(usual.begin(), usual.end(), [&](const fs::path& file) { return fs::exists(file, error); });
 }
-
-}  // namespace
 
 bool is_in_job() {
   // Not SLURM_JOB_ID, which salloc sets in a shell that is still on the login node.

@@ -6,6 +6,9 @@
 
 namespace lab {
 
+/// Slurm's programs alone prove little: a laptop may have them installed, with no cluster to talk to.
+bool belongs_to_cluster();
+
 bool is_in_job();
 
 /// Whether this is a job that asked for a GPU. If so, the emulator must not take its place unless told to.

@@ -115,6 +115,16 @@ std::string submit(const Submission& submission) {
   return number;
 }
 
+void rehearse(const Submission& submission) {
+  constexpr unsigned kPatienceSeconds = 20;
+  std::vector<std::string> words = submission.options;
+  words.insert(words.end(), {"--test-only", (submission.course / "slurm" / submission.script).string()});
+  Command command = client("sbatch", words);
+  command.limits.wall_seconds = kPatienceSeconds;
+  const ProcessResult result = run_process(command);
+  if (!result.succeeded()) fail_to_submit(result);
+}
+
 std::string literal_pattern(const fs::path& path) {
   std::string pattern;
   for (const char c : path.string()) {

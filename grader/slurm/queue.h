@@ -42,6 +42,9 @@ void check_can_submit(const std::filesystem::path& course, const std::string& sc
 /// Returns the job's number. Throws LabError with Slurm's reason.
 std::string submit(const Submission& submission);
 
+/// Asks whether Slurm would take the job, and submits nothing. Throws as submit does, but is less patient.
+void rehearse(const Submission& submission);
+
 /// `path` as --output and its kin want it.
 std::string literal_pattern(const std::filesystem::path& path);
 

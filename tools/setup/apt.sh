@@ -60,6 +60,7 @@ try_apt_only_programs() {
 try_apt() {
   local name names packages=() apt_get=(env DEBIAN_FRONTEND=noninteractive apt-get -o DPkg::Lock::Timeout=300)
   have apt-get || return
+  [[ -t 2 ]] || apt_get+=(-o Dpkg::Use-Pty=0) # Or dpkg draws its progress even into a file.
   if [[ " ${missing[*]} " == *' nvcc '* ]] && { have nvidia-smi || [[ -n ${WSL_DISTRO_NAME-} ]]; }; then
     say "not taking nvcc from apt, whose package could replace parts of this machine's GPU driver."
     return 1
@@ -80,9 +81,9 @@ try_apt() {
   fi
   say "updating apt's lists of packages"
   # One dead source fails the update, and the other sources may be all we need.
-  "${apt_get[@]}" -q update || true
+  plainly "${apt_get[@]}" -q update || true
   apt_has_everything || return
   has_space /usr "$([[ " ${missing[*]} " == *' nvcc '* ]] && echo 8000 || echo 2000)" "installing with apt" || return
   say "installing with apt: ${packages[*]}"
-  "${apt_get[@]}" install -y --no-install-recommends --no-remove "${packages[@]}" && nothing_is_missing "$1"
+  plainly "${apt_get[@]}" install -y --no-install-recommends --no-remove "${packages[@]}" && nothing_is_missing "$1"
 }

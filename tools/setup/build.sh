@@ -73,7 +73,7 @@ describe_toolchain >"$build/toolchain.new" && mv "$build/toolchain.new" "$build/
 
 target=lab
 [[ $goal == test ]] && target=all
-cmake --build "$build" --target "$target" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(job_count)}" ||
+plainly cmake --build "$build" --target "$target" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(job_count)}" ||
   die "the build failed. If you changed none of the lab's own code, delete $build and try again."
 ldd "$build/bin/lab" 2>/dev/null | sed -nE 's/.* => (\/.*) \(0x.*/\1/p' >>"$build/toolchain.txt"
 echo "$sources" >"$build/sources.txt"

@@ -11,6 +11,15 @@ die() {
 
 have() { command -v "$1" >/dev/null; }
 
+colour_is_allowed() { [[ -z ${NO_COLOR-} && ${TERM-} != dumb ]]; }
+
+# plainly COMMAND...: most tools do not know NO_COLOR, so under it they are kept from seeing the terminal.
+plainly() {
+  local -
+  set -o pipefail
+  if colour_is_allowed; then "$@"; else { "$@" 2>&1 >&3 | cat >&2; } 3>&1 | cat; fi
+}
+
 # version_at_least HAVE WANT
 version_at_least() { [[ -n $1 ]] && printf '%s\n' "$2" "$1" | sort -CV; }
 

@@ -28,10 +28,12 @@ conda_environment_is_complete() { [[ $(cat "$conda_prefix/complete.txt" 2>/dev/n
 
 # download URL FILE
 download() {
+  local curl_bar=(--silent --show-error) wget_bar=()
+  [[ -t 2 ]] && curl_bar=(--progress-bar) wget_bar=(--show-progress)
   if have curl; then
-    curl --fail --location --progress-bar --connect-timeout 15 --output "$2" "$1"
+    curl --fail --location "${curl_bar[@]}" --connect-timeout 15 --output "$2" "$1"
   else
-    have wget && wget --quiet --show-progress --timeout=15 --tries=2 --output-document "$2" "$1"
+    have wget && wget --quiet "${wget_bar[@]}" --timeout=15 --tries=2 --output-document "$2" "$1"
   fi
 }
 
@@ -74,7 +76,8 @@ create_conda_environment() (
   # What an interrupted installation left is of no use. A finished one only lacks packages that we added since.
   if [[ -f $conda_prefix/complete.txt ]]; then action=install; else rm -rf "$conda_prefix"; fi
   say "installing from conda-forge into $conda_prefix: ${conda_specs[*]}"
-  MAMBA_ROOT_PREFIX=$cache/mamba CONDA_PKGS_DIRS=$cache/mamba/pkgs \
+  [[ -t 2 ]] || export CONDA_QUIET=true # conda draws its bars even into a file.
+  MAMBA_ROOT_PREFIX=$cache/mamba CONDA_PKGS_DIRS=$cache/mamba/pkgs plainly \
     "$manager" "$action" --yes --prefix "$conda_prefix" --override-channels --channel conda-forge "${conda_specs[@]}" || return
   echo "${conda_specs[*]}" >"$conda_prefix/complete.txt"
 )

@@ -11,17 +11,21 @@ source "$root/tools/setup/apt.sh"
 # shellcheck source=tools/setup/conda.sh
 source "$root/tools/setup/conda.sh"
 
-list_missing() {
+missing_table() {
   local name version
-  say "these are missing or too old, and could not be installed:"
   for name in "${missing[@]}"; do
     version=" ${oldest[$name]} or later"
     printf '  %-28s apt: %-26s conda-forge: %s\n' "$name${version# 0 or later}" "${apt_packages[$name]//,/ }" \
-      "${conda_packages[$name]//,/ }" >&2
+      "${conda_packages[$name]//,/ }"
   done
   if [[ " ${missing[*]} " == *' cmake '* || " ${missing[*]} " == *' g++ '* ]]; then
-    say "the libraries may be there: they cannot be looked for without cmake and g++."
+    echo "The libraries may be there: they cannot be looked for without cmake and g++."
   fi
+}
+
+list_missing() {
+  say "these are missing or too old, and could not be installed:"
+  missing_table >&2
   die "connect to a network and try again, or install them yourself. See docs/setup.md."
 }
 

@@ -33,8 +33,8 @@ build_and_test() (
   bash "$setup/build.sh" "$1" test </dev/null >&2 || exit 3
   # shellcheck source=/dev/null
   source "$1/environment.sh"
-  ctest --test-dir "$1" --output-on-failure --no-tests=error --parallel "$(job_count)" "${@:2}" "${ctest_options[@]}" ||
-    exit 1
+  plainly ctest --test-dir "$1" --output-on-failure --no-tests=error --parallel "$(job_count)" "${@:2}" \
+    "${ctest_options[@]}" || exit 1
 )
 
 if [[ $full == false ]]; then

@@ -5,6 +5,8 @@ name=${0##*/}
 here=${0%/*}
 echo "$name $*" >>"$MACHINE/calls"
 
+if [[ $name =~ ^(cmake|ctest|apt-get|micromamba)$ && -t 1 ]]; then printf '\e[32m%s\e[0m\n' "$name"; fi
+
 online() { [[ ! -e $MACHINE/offline ]]; }
 
 # install PREFIX NAME VERSION

@@ -1,0 +1,52 @@
+# shellcheck shell=bash
+# shellcheck disable=SC2154 # `scratch` and `repository` come from tests/shell/run.sh, the rest from student.sh.
+# Colour and progress bars, on a real pseudo-terminal and off it.
+
+# shellcheck source=tests/help/student.sh
+source "$repository/tests/help/student.sh"
+
+unset NO_COLOR
+export TERM=xterm
+colour=$'\e\\[[0-9;]*m'
+
+# expect_colour_rules STATUS COMMAND: the command has colour on a terminal, and only there, and not under NO_COLOR.
+expect_colour_rules() {
+  expect_status "$1" type_into "$2" ""
+  grep -q "$colour" "$scratch/stdout" || fail "'$2' has no colour on a terminal"
+  NO_COLOR=1 expect_status "$1" type_into "$2" ""
+  ! grep -q "$colour" "$scratch/stdout" || fail "'$2' has colour under NO_COLOR"
+  expect_status "$1" bash -c "$2"
+  ! grep -q $'[\e\r]' "$scratch"/std{out,err} || fail "'$2' steers a terminal that is not there"
+}
+
+test_the_quick_commands() {
+  expect_colour_rules 0 "./lab"
+  expect_colour_rules 0 "./lab hint"
+  expect_colour_rules 1 "./lab grade square"
+  expect_colour_rules 1 "TMPDIR=/proc PATH=/nowhere LAB_COURSE=. '$LAB' doctor"
+}
+
+test_each_stream_and_setting_is_heeded() {
+  NO_COLOR='' expect_status 0 type_into "./lab" "" # Empty counts as unset.
+  expect_in stdout $'\e['
+  TERM=dumb expect_status 0 type_into "./lab" ""
+  expect_not_in stdout $'\e'
+  expect_status 0 type_into "./lab | cat" ""
+  expect_not_in stdout $'\e'
+}
+
+test_hints_fit_a_narrow_terminal() {
+  NO_COLOR=1 expect_status 0 type_into "stty cols 40; ./lab hint" ""
+  expect_equal "$(tr -d '\r' <"$scratch/stdout" | grep -E '^ .{40}')" ""
+  expect_in stdout "The kernel needs no loop"
+}
+
+test_slow_the_commands_that_compile() {
+  solution_of "$square" >"$square"
+  course_settings ''
+  echo "#error Not yet" >broken.cu
+  expect_colour_rules 0 "rm -f .lab/progress.json; ./lab watch"
+  expect_colour_rules 0 "./lab run square"
+  expect_colour_rules 0 "./lab profile square"
+  expect_colour_rules 1 "./lab exec broken.cu"
+}
