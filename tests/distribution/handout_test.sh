@@ -97,6 +97,7 @@ test_an_earlier_starter_is_still_not_started() {
   LAB_COURSE=handout expect_status 1 "$LAB" grade cube
   expect_in stdout TODO
   expect_in stdout "There is a newer starter"
+  expect_in stdout " reset cube"
 
   # Writing the mended starter in its place would reach the students' answers.
   rm "handout/$cube"
@@ -139,6 +140,7 @@ test_refuses_what_is_not_a_handout() {
   expect_refusal "a part of the course itself" checkout/lessons/handout
   expect_refusal "Cannot write into" file
   expect_refusal "no exercise named" new --only cube
+  expect_refusal 'Did you mean "square"?' new --only sqaure
   expect_equal "$(ls -A notes)" README.md
 
   expect_status 0 "$LAB" handout handout

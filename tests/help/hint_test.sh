@@ -63,6 +63,7 @@ test_every_hint_of_the_course_fits_a_terminal() {
     expect_status 0 ./lab hint "$name" --seen
     expect_equal "$(grep -c "^$name  hint" "$scratch/stdout")" "$(grep -c '<summary>' "$file")"
     # No long line, no markup, and no code that is broken across lines.
+    # shellcheck disable=SC2016 # The backticks are Markdown's.
     expect_equal "$(LC_ALL=C.UTF-8 grep -E '^ .{80}|details>|```|\]\(|\*\*|^[^`]*(`[^`]*`[^`]*)*`[^`]*$' "$scratch/stdout")" ""
   done
 }

@@ -10,7 +10,7 @@ printf '%s\n' '[[exercise]]' 'name = "cube"' 'correctness = 10' >>course.toml
 square=problem_sets/01_square/student_func.cu
 cube=problem_sets/02_cube/student_func.cu
 
-solution_of() { cat "$repository/solutions/${1#problem_sets/}"; }
+solve() { cat "$repository/solutions/${1#problem_sets/}" >"$1"; }
 
 # Takes Slurm's programs and the named ones off the PATH, so that no test talks to this machine's cluster.
 hide_programs() {

@@ -9,11 +9,13 @@ unset NO_COLOR
 export TERM=xterm
 colour=$'\e\\[[0-9;]*m'
 
+in_terminal() { SHELL=/bin/bash script -qec "$1" /dev/null; }
+
 # expect_colour_rules STATUS COMMAND: the command has colour on a terminal, and only there, and not under NO_COLOR.
 expect_colour_rules() {
-  expect_status "$1" type_into "$2" ""
+  expect_status "$1" in_terminal "$2"
   grep -q "$colour" "$scratch/stdout" || fail "'$2' has no colour on a terminal"
-  NO_COLOR=1 expect_status "$1" type_into "$2" ""
+  NO_COLOR=1 expect_status "$1" in_terminal "$2"
   ! grep -q "$colour" "$scratch/stdout" || fail "'$2' has colour under NO_COLOR"
   expect_status "$1" bash -c "$2"
   ! grep -q $'[\e\r]' "$scratch"/std{out,err} || fail "'$2' steers a terminal that is not there"
@@ -27,22 +29,22 @@ test_the_quick_commands() {
 }
 
 test_each_stream_and_setting_is_heeded() {
-  NO_COLOR='' expect_status 0 type_into "./lab" "" # Empty counts as unset.
+  NO_COLOR='' expect_status 0 in_terminal "./lab" # Empty counts as unset.
   expect_in stdout $'\e['
-  TERM=dumb expect_status 0 type_into "./lab" ""
+  TERM=dumb expect_status 0 in_terminal "./lab"
   expect_not_in stdout $'\e'
-  expect_status 0 type_into "./lab | cat" ""
+  expect_status 0 in_terminal "./lab | cat"
   expect_not_in stdout $'\e'
 }
 
 test_hints_fit_a_narrow_terminal() {
-  NO_COLOR=1 expect_status 0 type_into "stty cols 40; ./lab hint" ""
+  NO_COLOR=1 expect_status 0 in_terminal "stty cols 40; ./lab hint"
   expect_equal "$(tr -d '\r' <"$scratch/stdout" | grep -E '^ .{40}')" ""
   expect_in stdout "The kernel needs no loop"
 }
 
 test_slow_the_commands_that_compile() {
-  solution_of "$square" >"$square"
+  solve "$square"
   course_settings ''
   echo "#error Not yet" >broken.cu
   expect_colour_rules 0 "rm -f .lab/progress.json; ./lab watch"

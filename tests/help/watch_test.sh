@@ -22,7 +22,7 @@ test_grades_each_kind_of_save_and_moves_on() {
   echo "#error save 2" >new && touch -r "$square" new && mv new "$square"
   wait_until says stdout "save 2"
   # The old file is moved away, and the new one is made empty and then filled.
-  mv "$square" "$square~" && : >"$square" && solution_of "$square" >>"$square"
+  mv "$square" "$square~" && : >"$square" && solve "$square"
   wait_until says stderr "Watching $cube"
   expect_in stdout "square  PASS"
   expect_in stdout "Next: cube"
@@ -37,11 +37,9 @@ test_grades_each_kind_of_save_and_moves_on() {
 
 # Puts an answer that passes in place, whose program waits for the file `go`, and starts a watch on it.
 start_held_grading() {
-  {
-    solution_of "$square"
-    printf '#include <unistd.h>\nconst int held = [] { fclose(fopen("%s", "w")); while (access("%s", F_OK)) usleep(9999); return 0; }();\n' \
-      "$scratch/running" "$scratch/go"
-  } >"$square"
+  solve "$square"
+  printf '#include <unistd.h>\nconst int held = [] { fclose(fopen("%s", "w")); while (access("%s", F_OK)) usleep(9999); return 0; }();\n' \
+    "$scratch/running" "$scratch/go" >>"$square"
   printf '%s\n' '[limits]' 'case_seconds = 300' >>course.toml
   mkdir "$scratch/tmp"
   TMPDIR=$scratch/tmp start ./lab watch
@@ -75,8 +73,8 @@ test_outlives_a_missing_file() {
 }
 
 test_slow_ends_when_everything_passes_with_one_seed() {
-  solution_of "$square" >"$square"
-  solution_of "$cube" >"$cube"
+  solve "$square"
+  solve "$cube"
   expect_status 0 ./lab watch cube
   expect_equal "$(grep -oE '^[a-z]+  PASS' "$scratch/stdout" | xargs)" "cube PASS square PASS"
   expect_equal "$(grep -oE 'seed [0-9]+' "$scratch/stdout" | uniq | wc -l)" 1
@@ -87,7 +85,7 @@ test_slow_ends_when_everything_passes_with_one_seed() {
 
 test_slow_moves_on_where_progress_cannot_be_saved() {
   mkdir -p .lab && echo '{"format": 2}' >.lab/progress.json
-  solution_of "$square" >"$square"
+  solve "$square"
   start ./lab watch
   wait_until says stderr "Watching $cube"
   expect_equal "$(grep -c PASS "$scratch/stdout")" 1

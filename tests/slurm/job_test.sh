@@ -163,3 +163,30 @@ test_what_the_node_does_not_share_is_named() {
   expect_status 3 env -C "$private/course" ./lab grade square --backend emulator --slurm
   expect_in stderr "Does the node share that folder"
 }
+
+test_doctor_checks_a_compute_node() {
+  course_settings 'cpu_partition = "cpu"'
+  expect_status 0 ./lab doctor --slurm --backend emulator
+  expect_in stderr "runs on node1"
+  expect_in stdout "emulator  ok"
+  expect_in stdout "This is a compute node"
+  expect_equal "$(field "$(submitted_job)" %P)" cpu
+  expect_no_litter
+}
+
+test_slow_doctor_fails_a_node_that_lacks_the_gpu_it_promised() {
+  expect_status 1 ./lab doctor --slurm
+  expect_in stdout "GPU       FAILED"
+  expect_in stdout "emulator  ok"
+}
+
+test_slow_doctor_tries_the_settings_without_submitting() {
+  expect_status 0 ./lab doctor
+  expect_in stdout "Slurm     ok"
+  expect_not_in stderr slurm:
+  if bwrap --unshare-all --ro-bind / / --proc /proc true; then expect_in stdout "sandbox   ok"; fi
+  course_settings 'partition = "nowhere"'
+  expect_status 0 ./lab doctor
+  expect_in stdout "Slurm     warning"
+  expect_in stdout "nvalid partition"
+}
