@@ -39,6 +39,8 @@ test_an_ordinary_user_needs_neither_checkout_nor_network() {
   expect_in stdout PASS
   expect_status 0 as_student "'my course/lab'"
   expect_in stdout "Next: cube"
+  expect_status 0 as_student "cd 'my course' && lab reset square && lab hint"
+  expect_in stdout "square  hint 1 of"
   expect_status 2 as_student "lab grade square"
   expect_in stderr "lab init DIR"
 }
