@@ -7,6 +7,7 @@
 
 #include "grader/base/errors.h"
 #include "grader/base/installation.h"
+#include "grader/base/suggestion.h"
 #include "grader/base/text.h"
 #include "grader/bench/timing.h"
 #include "grader/capstone/pipeline.h"
@@ -127,9 +128,16 @@ std::vector<const Benchmark*> select_benchmarks(const Course& course, const std:
   };
   std::vector<std::string> known;
   for (const Benchmark* benchmark : held) known.push_back(benchmark->name);
+  std::vector<std::string> accepted = known;
+  for (const Assignment& assignment : course.assignments) {
+    const std::string name = assignment.exercise->name();
+    const bool is_taken = std::ranges::any_of(held, [&](const Benchmark* one) { return answers_to(one, name); });
+    if (is_taken && std::ranges::count(known, name) == 0) accepted.push_back(name);
+  }
   for (const std::string& name : names) {
     if (std::none_of(held.begin(), held.end(), [&](const Benchmark* one) { return answers_to(one, name); })) {
-      throw UsageError("There is no benchmark named " + name + ". The benchmarks are " + joined(known, ", ") + ".");
+      throw UsageError("There is no benchmark named " + name + "." + suggestion(name, accepted) +
+                       " The benchmarks are " + joined(known, ", ") + ".");
     }
   }
   std::erase_if(held, [&](const Benchmark* benchmark) {

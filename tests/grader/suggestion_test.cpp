@@ -27,8 +27,8 @@ TEST(Suggestion, OffersNothingFarFetched) {
 
 TEST_F(Commands, AMistypedNameGetsASuggestionWhereverOneIsTaken) {
   fs::create_directory(here / "class");
-  for (const std::string command :
-       {"grade", "run", "profile", "watch", "hint", "reset", "bench", "grade --slurm", "class class -o out --only"}) {
+  for (const std::string command : {"grade", "run", "profile", "watch", "hint", "reset", "bench", "sweep",
+                                    "grade --slurm", "class class -o out --only"}) {
     expect_refusal(command + " grayscale", "Did you mean \"greyscale\"?");
   }
   expect_refusal("grade problem_sets/04_grayscale/", "Did you mean \"greyscale\"?");
