@@ -4,6 +4,7 @@
 #include <chrono>
 #include <cmath>
 
+#include "capstone/device_array.h"
 #include "capstone/journal.h"
 #include "capstone/pipeline.h"
 #include "grader/capstone/exchange.h"
@@ -64,6 +65,8 @@ void capstone::show(Stage stage, const char* caption, const Plane& plane) {
 void lab::call_entry_point(const std::vector<Argument>& arguments, const std::vector<double>& parameters) {
   const Shape& shape = arguments[exchange::kRadiograph].shape;
   const auto bytes = [&](exchange::Slot slot) { return arguments[slot].as<unsigned char>(); };
+  // The first allocation starts CUDA's pool. Like starting the device, that is no stage's time.
+  const capstone::DeviceArray<char> first_allocation(1);
   journal() = {};
   const capstone::Found found = capstone::remove_clavicles(
       {arguments[exchange::kRadiograph].as<unsigned short>(), static_cast<int>(shape.rows),
