@@ -9,6 +9,8 @@ namespace lab::removal {
 namespace {
 
 constexpr double kWhite = 65535;
+/// In the truth, beyond the lung, where a mask may stop or go on. With the same tolerance it accepts 0 and 255.
+constexpr double kEither = 128;
 
 /// A square chest between black margins. It is a little taller than the picture, and each draw shows another part.
 Workload workload(Random& /*random*/, Shape size) {
@@ -27,17 +29,20 @@ Workload workload(Random& /*random*/, Shape size) {
       const size_t pixel = row * size.cols + margin + col;
       const auto y = static_cast<double>(row);
       radiograph.stock.set(pixel, kWhite * phantom.picture.get(row * side + col));
-      bones.stock.set(pixel, x >= bone.first && x <= bone.last && y >= crossing.upper && y <= crossing.lower ? 255 : 0);
+      if (y >= crossing.upper && y <= crossing.lower) {
+        bones.stock.set(pixel, x >= bone.first && x <= bone.last ? 255 : kEither);
+      }
     }
   }
   const auto output = [](Scalar scalar, Shape shape) { return output_operand(scalar, shape, Memory::kHost); };
-  // The bones' mask may be wrong in half as many pixels as the bones have.
+  // The bones' mask may be wrong in a quarter as many pixels as the bones have.
   const auto bone_pixels = std::count(bones.stock.bytes.begin(), bones.stock.bytes.end(), std::byte{255});
   return {.work = sized(size, "radiograph"),
           .operands = {radiograph, output(Scalar::kU8, size), output(Scalar::kU16, size), output(Scalar::kU8, size),
                        output(Scalar::kU8, {size.rows, size.cols, 3}), bones},
           .parameters = {kWhite},
-          .outliers = static_cast<double>(bone_pixels) / 2 / static_cast<double>(size.cells())};
+          .tolerance = kEither,
+          .outliers = static_cast<double>(bone_pixels) / 4 / static_cast<double>(size.cells())};
 }
 
 /// The grader's references of the five stages, at the sizes that they are graded on. They use one core and doubles.
