@@ -113,7 +113,6 @@ Build build_copier(const Course& course, const std::optional<Gpu>& gpu) {
 std::vector<const Benchmark*> select_benchmarks(const Course& course, const std::vector<std::string>& names) {
   std::vector<const Benchmark*> held = all_benchmarks();
   std::erase_if(held, [&](const Benchmark* benchmark) { return !is_in(course, *benchmark); });
-  if (held.empty()) throw UsageError("None of this course's exercises has a benchmark.");
   if (names.empty()) return held;
 
   const auto answers_to = [&](const Benchmark* benchmark, const std::string& name) {

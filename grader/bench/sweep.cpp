@@ -103,13 +103,6 @@ Heat heat_from(const Exercise& exercise, const Case& test) {
   return heat_of(workload, {probe, std::vector(kProbedSamples.size(), probe)});
 }
 
-Heat heat_from(const Benchmark& benchmark) {
-  Random random(1);
-  const bool is_allowed = std::max(benchmark.large.rows, benchmark.large.cols) <= benchmark.longest_side;
-  const Workload workload = benchmark.workload(random, is_allowed ? benchmark.large : benchmark.small);
-  return heat_of(workload, make_yardstick(benchmark, workload));
-}
-
 Sweep stopped(Sweep sweep, Verdict verdict, std::string problem) {
   sweep.verdict = verdict;
   sweep.problem = std::move(problem);
@@ -134,7 +127,7 @@ Block parse_block(const std::string& text) {
 
 void time_blocks(const Answer& answer, const Build& build, Mode mode, const Benchmark* benchmark, const Case& test,
                  Sweep& sweep) {
-  const Heat heat = benchmark != nullptr ? heat_from(*benchmark) : heat_from(answer.exercise(), test);
+  const Heat heat = benchmark != nullptr ? students_heat(*benchmark) : heat_from(answer.exercise(), test);
   sweep.timed_on = heat.plan.workload.work;
   std::vector<Heat> heats;
   std::vector<SweptBlock*> passed;

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "grader/base/text.h"
 #include "grader/bench/timer/hooks.h"
 #include "grader/judge/ending.h"
@@ -105,6 +107,13 @@ Heat heat_of(const Workload& workload, const Yardstick& yardstick) {
   if (workload.includes_copies()) plan.most_sets = kMostHostSets;
   std::erase_if(plan.workload.operands, [](const Operand& operand) { return operand.role == Role::kSpareInput; });
   return {std::move(plan), yardstick.probes};
+}
+
+Heat students_heat(const Benchmark& benchmark) {
+  Random random(1);
+  const bool is_allowed = std::max(benchmark.large.rows, benchmark.large.cols) <= benchmark.longest_side;
+  const Workload workload = benchmark.workload(random, is_allowed ? benchmark.large : benchmark.small);
+  return heat_of(workload, make_yardstick(benchmark, workload));
 }
 
 std::vector<Timed> run_heats(const Course& course, const Build& build, Mode mode, const std::vector<Heat>& heats) {

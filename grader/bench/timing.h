@@ -25,6 +25,9 @@ struct Heat {
 
 Heat heat_of(const Workload& workload, const Yardstick& yardstick);
 
+/// At the benchmark's own size, or at its small one where a student's contract stops short of that.
+Heat students_heat(const Benchmark& benchmark);
+
 struct Timed {
   std::optional<TimeSummary> time;
   std::string reason;  ///< Why there is none.

@@ -4,6 +4,7 @@
 
 #include "grader/base/errors.h"
 #include "grader/base/installation.h"
+#include "grader/bench/speed_mark.h"
 
 namespace lab {
 namespace {
@@ -70,7 +71,8 @@ GradeRecord Marker::grade_answer(const std::string& source_sha256) {
     // Not under its stored name: with no sandbox, a source may include what lies beside it.
     const Answer answer{course_, assignment_, {course_.student_file(exercise_), read_answer(folder_, source_sha256)}};
     if (!is_unattempted(answer)) make_cases_once();
-    ExerciseResult result = grade(answer, cases_, {.gpu = gpu_, .sandboxed = graded_.setup.choices.sandboxed});
+    ExerciseResult result =
+        grade_with_speed(answer, cases_, {.gpu = gpu_, .sandboxed = graded_.setup.choices.sandboxed});
     hide_paths(course_, result);
     GradeRecord record = record_of(graded_, source_sha256, std::move(result));
     record.device = gpu_ ? gpu_->name : "emulator";

@@ -12,6 +12,7 @@
 #include "grader/classroom/overrides.h"
 #include "grader/classroom/sha256.h"
 #include "grader/classroom/store.h"
+#include "grader/course/speed_marks.h"
 #include "grader/gradebook/gradebook.h"
 
 namespace lab {
@@ -85,7 +86,12 @@ Run prepare_run(const Course& course, const RunFolder& folder, const RunRequest&
   Run run;
   const std::vector<const Assignment*> chosen = chosen_assignments(course, request.only);
   for (const Assignment* assignment : chosen) {
-    run.exercises.push_back({assignment->exercise->name(), assignment->max_score(),
+    const std::optional<SpeedMarks> speed = speed_marks(course, *assignment->exercise);
+    if (speed && request.backend != "gpu") {
+      throw UsageError("course.toml gives " + assignment->exercise->name() +
+                       " marks for speed, which need a GPU. Grade with --backend gpu, or take them out of [speed].");
+    }
+    run.exercises.push_back({assignment->exercise->name(), assignment->max_score() + (speed ? speed->marks : 0),
                              current_setup(course, *assignment, {seed, request.backend, request.sandboxed})});
   }
   take_submissions(folder, request.source, wanted_answers(course, chosen), run);

@@ -10,6 +10,7 @@
 #include "grader/base/text.h"
 #include "grader/classroom/digests.h"
 #include "grader/classroom/sha256.h"
+#include "grader/course/speed_marks.h"
 #include "grader/process/process.h"
 
 namespace lab {
@@ -26,15 +27,20 @@ std::string version_of(const std::vector<std::string>& words, std::string_view m
   return rest.substr(0, rest.find_first_of(" \n"));
 }
 
-std::string config_of(const CourseLimits& limits, const Assignment& assignment) {
+std::string config_of(const Course& course, const Assignment& assignment) {
+  const CourseLimits& limits = course.limits;
   std::string text = fmt::format("correctness {}, efficiency {}", assignment.correctness, assignment.efficiency);
   for (const auto& [group, marks] : assignment.partial_credit) text += fmt::format(", {} {}", group, marks);
+  if (const std::optional<SpeedMarks> speed = speed_marks(course, *assignment.exercise)) {
+    text += fmt::format(", speed {} within {} on {}", speed->marks, speed->ratio, speed->benchmark->name);
+  }
   return text + fmt::format(", compile_seconds {}, case_seconds {}, memory_mb {}, output_kb {}", limits.compile_seconds,
                             limits.case_seconds, limits.memory_mb, limits.output_kb);
 }
 
 std::string hash_of_files(const Course& course, const Exercise& exercise) {
   std::vector<fs::path> files = {starter_file(exercise)};
+  if (speed_marks(course, exercise)) files.push_back(course.solution_file(exercise));
   if (!exercise.picture.empty()) files.push_back(course.main_picture(exercise));
   for (const std::string& name : grader_digests().at(exercise.folder).pictures) {
     if (fs::exists(course.pictures() / name)) files.push_back(course.pictures() / name);
@@ -68,7 +74,7 @@ Setup current_setup(const Course& course, const Assignment& assignment, const Ch
   const Exercise& exercise = *assignment.exercise;
   return {.choices = choices,
           .grader = grader_digests().at(exercise.folder).sha256,
-          .config = config_of(course.limits, assignment),
+          .config = config_of(course, assignment),
           .files = hash_of_files(course, exercise),
           .nvcc = kNvcc,
           .host_compiler = kHostCompiler};

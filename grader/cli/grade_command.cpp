@@ -6,6 +6,7 @@
 #include "grader/base/errors.h"
 #include "grader/base/suggestion.h"
 #include "grader/base/text.h"
+#include "grader/bench/speed_mark.h"
 #include "grader/cli/common.h"
 #include "grader/course/progress.h"
 #include "grader/grading/grade.h"
@@ -100,7 +101,7 @@ int grade_command(const GradeArguments& arguments) {
 
   ExitStatus status = kAllPassed;
   for (const Answer& answer : answers) {
-    ExerciseResult graded = grade(answer, choose_cases(answer, arguments.only_case, result.seed), options);
+    ExerciseResult graded = grade_with_speed(answer, choose_cases(answer, arguments.only_case, result.seed), options);
     if (graded.smallest_failure) {
       graded.smallest_failure->replay = replay_command(answer, arguments, result.seed, graded.smallest_failure->name);
     }

@@ -1,10 +1,13 @@
 // Reads course.toml.
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "grader/base/files.h"
 #include "grader/base/suggestion.h"
 #include "grader/base/text.h"
 #include "grader/course/course.h"
+#include "grader/course/speed_marks.h"
 #include "grader/course/toml_file.h"
 
 namespace lab {
@@ -73,11 +76,47 @@ Assignment assignment_of(const toml::node& node) {
   return assignment;
 }
 
+SpeedMarks speed_marks_of(const toml::node& node, const std::string& exercise) {
+  check_table(node, "speed." + exercise, {"marks", "ratio", "benchmark"});
+  const toml::table& table = *node.as_table();
+  SpeedMarks speed{marks_of(required(table, "marks"), "marks")};
+  if (const toml::node* ratio = table.get("ratio")) {
+    speed.ratio = ratio->is_number() ? ratio->value_or(0.0) : 0;
+    if (!(speed.ratio >= 0.01 && speed.ratio <= 100)) reject(ratio->source(), "ratio must be from 0.01 to 100.");
+  }
+  std::vector<std::string> names;
+  for (const Benchmark* benchmark : all_benchmarks()) {
+    const std::vector<std::string>& exercises = benchmark->exercises;
+    if (benchmark->is_pipeline || std::count(exercises.begin(), exercises.end(), exercise) == 0) continue;
+    names.push_back(benchmark->name);
+    const bool is_chosen = table.contains("benchmark") ? table["benchmark"] == benchmark->name : names.size() == 1;
+    if (is_chosen) speed.benchmark = benchmark;
+  }
+  if (names.empty()) reject(node.source(), exercise + " has no benchmark, so it can have no marks for speed.");
+  if (speed.benchmark == nullptr) reject(node.source(), "benchmark must be one of: " + joined(names, ", ") + ".");
+  return speed;
+}
+
+void check_speed_table(const toml::node& node, const Course& course) {
+  std::vector<std::string> names;
+  for (const Assignment& assignment : course.assignments) names.push_back(assignment.exercise->name());
+  check_table(node, "[speed]", names);
+  for (const auto& [name, entry] : *node.as_table()) speed_marks_of(entry, std::string(name.str()));
+}
+
 }  // namespace
+
+std::optional<SpeedMarks> speed_marks(const Course& course, const Exercise& exercise) {
+  const toml::table root = parse_settings(course.folder / "course.toml");
+  const toml::node* entry = root["speed"][exercise.name()].node();
+  if (entry == nullptr) return std::nullopt;
+  const SpeedMarks speed = speed_marks_of(*entry, exercise.name());
+  return speed.marks > 0 ? std::optional(speed) : std::nullopt;
+}
 
 Course load_course(const fs::path& folder) {
   const toml::table root = parse_settings(folder / "course.toml");
-  check_table(root, "the file", {"format", "limits", "slurm", "exercise"});
+  check_table(root, "the file", {"format", "limits", "slurm", "speed", "exercise"});
 
   Course course{folder};
   if (const toml::node* limits = root.get("limits")) course.limits = limits_of(*limits);
@@ -93,6 +132,7 @@ Course load_course(const fs::path& folder) {
     }
     course.assignments.push_back(assignment);
   }
+  if (const toml::node* speed = root.get("speed")) check_speed_table(*speed, course);
   return course;
 }
 

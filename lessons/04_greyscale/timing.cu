@@ -4,9 +4,7 @@
 
 #include "../../problem_sets/utils.h"
 
-#ifndef THREADS
-#define THREADS 256  // In each block.
-#endif
+constexpr int kThreads = 256;  // In each block.
 #ifndef PIXELS
 #define PIXELS (256 * 256)  // Few enough for the emulator. A GPU deserves 8192 * 8192.
 #endif
@@ -17,7 +15,7 @@ __global__ void paint_ramp(uchar4* pixels, unsigned int count) {
 }
 
 void launch(uchar4* d_pixels) {
-  paint_ramp<<<(PIXELS + THREADS - 1) / THREADS, THREADS>>>(d_pixels, PIXELS);
+  paint_ramp<<<(PIXELS + kThreads - 1) / kThreads, kThreads>>>(d_pixels, PIXELS);
   checkCudaErrors(cudaGetLastError());
 }
 

@@ -2,6 +2,7 @@
 #include "grader/bench/measure.h"
 
 #include "grader/bench/contenders.h"
+#include "grader/bench/speed_mark.h"
 #include "grader/bench/timing.h"
 #include "tests/grader/support.h"
 
@@ -144,6 +145,40 @@ TEST_F(Measure, SaysSoWhenTheGpuIsTooSmall) {
   EXPECT_TRUE(says(results.at(0).reason, "too little free memory"));
   EXPECT_FALSE(results.at(0).has_failed);
   EXPECT_TRUE(results.at(1).time) << results.at(1).reason;  // With room for one set alone.
+}
+
+// The ratios are so far from 1 that no machine's load can change the outcome.
+TEST_F(Measure, GivesMarksForSpeedWholeOrNotAtAll) {
+  const Answer answer{course_.course(), course_.course().find("greyscale"), {course_.folder() / kStudent, solution_}};
+  const auto marked = [&](double ratio) {
+    ExerciseResult result{.verdict = Verdict::kPass, .score = 10};
+    add_speed_mark(answer, {2, ratio, &benchmark_}, {}, result);
+    return result;
+  };
+  EXPECT_EQ(marked(1e9).verdict, Verdict::kError);  // With no solution, the fault is the course's.
+  course_.write(kSolution, solution_);
+  EXPECT_EQ(marked(1e9).score, 12);
+  const ExerciseResult slow = marked(1e-9);
+  EXPECT_EQ(slow.score, 10);
+  EXPECT_EQ(slow.efficiency.at(0).max_score, 2);
+  EXPECT_EQ(slow.findings.at(0).kind, "slow");
+}
+
+TEST(SpeedSettings, AreReadAndChecked) {
+  const TestCourse course;
+  const std::string settings = contents_of(course.folder() / "course.toml");
+  const auto read = [&](const std::string& entry) {
+    course.write("course.toml", settings + "[speed]\n" + entry);
+    return speed_marks(load_course(course.folder()), all_exercises().at("convolution_tiled"));
+  };
+  EXPECT_FALSE(read("scan = {marks = 1}"));
+  EXPECT_EQ(read("convolution_tiled = {marks = 1}").value().benchmark->name, "convolution_3");
+  const SpeedMarks speed = read("convolution_tiled = {marks = 3, ratio = 2, benchmark = 'convolution_7'}").value();
+  EXPECT_TRUE(speed.marks == 3 && speed.ratio == 2 && speed.benchmark->name == "convolution_7");
+  EXPECT_TRUE(says(usage_error_of([&] { read("cube = {marks = 1}"); }), "cube has no benchmark"));
+  EXPECT_TRUE(says(usage_error_of([&] { read("scan = {marks = 1, ratio = nan}"); }), "ratio must be"));
+  EXPECT_TRUE(says(usage_error_of([&] { read("scan = {marks = 1, benchmark = 'fft'}"); }), "one of: scan."));
+  EXPECT_TRUE(says(usage_error_of([&] { read("skan = {marks = 1}"); }), "skan"));
 }
 
 }  // namespace
