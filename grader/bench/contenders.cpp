@@ -135,8 +135,8 @@ std::vector<const Benchmark*> select_benchmarks(const Course& course, const std:
   }
   for (const std::string& name : names) {
     if (std::none_of(held.begin(), held.end(), [&](const Benchmark* one) { return answers_to(one, name); })) {
-      throw UsageError("There is no benchmark named " + name + "." + suggestion(name, accepted) +
-                       " The benchmarks are " + joined(known, ", ") + ".");
+      throw UsageError("There is no benchmark named " + name + "." + suggestion(name, accepted) + " This course has " +
+                       (known.empty() ? "none" : joined(known, ", ")) + ".");
     }
   }
   std::erase_if(held, [&](const Benchmark* benchmark) {

@@ -13,11 +13,11 @@
 namespace lab {
 namespace {
 
-Gpu gpu_for_bench(const Course& course, const BenchArguments& arguments, const Benchmark& first) {
+Gpu gpu_for_bench(const Course& course, const BenchArguments& arguments, const std::string& exercise) {
   const std::string advice = fmt::format(
       "The emulator's times say nothing about a GPU, but its counters do: try `{0} profile {1}`.\n"
       "On a cluster, `{0} bench --slurm` runs it on a node that has one.",
-      lab_command(course), first.exercises.front());
+      lab_command(course), exercise);
   if (arguments.backend == "emulator") throw UsageError("bench needs a GPU. " + advice);
   const GpuSearch search = find_gpu();
   if (!search.gpu) throw LabError("bench needs a GPU. " + search.problem + "\n" + advice);
@@ -47,7 +47,8 @@ void save_chart(const fs::path& file, const std::string& svg) {
 int bench_command(const BenchArguments& arguments) {
   const Course course = load_course(course_folder());
   const std::vector<const Benchmark*> benchmarks = select_benchmarks(course, arguments.names);
-  const Gpu gpu = gpu_for_bench(course, arguments, *benchmarks.front());
+  const Gpu gpu = gpu_for_bench(course, arguments, benchmarks.empty() ? "EXERCISE" : benchmarks[0]->exercises[0]);
+  if (benchmarks.empty()) throw UsageError("None of this course's exercises has a benchmark.");
   make_output_folder(arguments.folder);
 
   const BenchResult result = measure(course, benchmarks, gpu, note);

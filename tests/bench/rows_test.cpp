@@ -51,7 +51,8 @@ TEST(Rows, AreChosenByTheirOwnNameOrTheirExercises) {
   course.assignments.resize(4);
   EXPECT_EQ(names({}), "matrix_add greyscale");
   course.assignments.resize(2);
-  EXPECT_TRUE(says(usage_error_of([&] { names({}); }), "None of this course's exercises"));
+  EXPECT_EQ(names({}), "");
+  EXPECT_TRUE(says(usage_error_of([&] { names({"greyscale"}); }), "This course has none"));
 }
 
 TEST(Rows, TheCpuVersionsAgreeWithTheGradersReferences) {
