@@ -54,9 +54,11 @@ test_slow_a_handout_builds_and_a_broken_answer_breaks_only_its_own_target() {
   cd "$course" || return
   git init -q . && git add .
   cp "$repository/solutions/04_greyscale/student_func.cu" problem_sets/04_greyscale
-  echo "not CUDA" >problem_sets/01_square/student_func.cu
+  echo "not CUDA" >>problem_sets/01_square/student_func.cu
   export LAB_INSTALL=none LAB_BUILD_DIR=$course/build LAB_CMAKE_ARGS="${LAB_CMAKE_ARGS-} -DLAB_EXERCISE_TARGETS=ON"
   expect_status 0 ./lab grade greyscale
+  expect_status 2 ./lab bench --backend emulator
+  expect_in stderr "profile greyscale"
   expect_status 2 ./lab clavicle
   expect_in stderr "not in this course"
   expect_equal "$(git ls-files --others --exclude-standard)" ""
