@@ -16,6 +16,13 @@ struct nlohmann::adl_serializer<std::optional<Value>> {
   }
 };
 
+/// Older versions of the library do not know paths.
+template <>
+struct nlohmann::adl_serializer<std::filesystem::path> {
+  static void to_json(json& stored, const std::filesystem::path& path) { stored = path.string(); }
+  static void from_json(const json& stored, std::filesystem::path& path) { path = stored.get<std::string>(); }
+};
+
 namespace lab {
 
 using Json = nlohmann::json;

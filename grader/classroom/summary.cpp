@@ -62,7 +62,7 @@ std::string class_summary_text(const RunFolder& folder, const Run& run, const Co
       const Mark& mark = collected.marks[i][j];
       if (!mark.mark) unmarked.push_back(fmt::format("{}, {}: {}", student.label, run.exercises[j].name, mark.reason));
     }
-    for (const std::string& note : student.notes) notes.push_back(student.label + ": " + note);
+    for (const std::string& note : student.notes) notes.push_back(fmt::format("{}: {}", student.label, note));
     if (student.is_late) late.push_back(student.label);
   }
   std::vector<std::string> flags(collected.flags.size());

@@ -121,6 +121,12 @@ ExerciseResult grade_on_emulator(const Answer& answer, const Build& build, const
   conclude(answer.exercise(), trials, result);
   append(result.findings, build.emulated.warnings);
   if (result.max_score == 0 || result.verdict == Verdict::kRule || !is_marked(result.verdict)) return result;
+  // Our own failure ends the run, and the cases that were left might have earned partial credit.
+  if (!answer.assignment.partial_credit.empty() && !is_marked(trials.back().verdict)) {
+    fail(result, {trials.back().verdict, trials.back().findings});
+    result.context = trials.back().test->description;
+    return result;
+  }
 
   result.score = result.verdict == Verdict::kPass ? result.max_score : partial_score(answer.assignment, cases, trials);
   for (const Trial& trial : trials) {

@@ -143,6 +143,16 @@ TEST_F(SlowClass, ATimeoutStandsOnlyIfItHappensAgainAlone) {
   EXPECT_EQ(table("details.csv", {"status", "mark"}), (Rows{"pass|10", "timeout|0"}));
 }
 
+TEST_F(SlowClass, OurFailureCostsNoPartialCredit) {
+  edit(test.folder() / "course.toml", "'square'\n", "'square'\npartial_credit = { large = 3 }\n");
+  // Wrong on the smallest case, and then killed as when the machine runs out of memory.
+  hand_in("pupil a", "square",
+          "#include <csignal>\n" +
+              replaced(test.solution("square"), "  square<<<", "if (n > 1) raise(SIGKILL); else return;\nsquare<<<"));
+  EXPECT_EQ(grade_class("--only square").status, 3);
+  EXPECT_EQ(table("details.csv", {"status", "mark"}), Rows{"error|"});
+}
+
 TEST_F(SlowClass, AnUnsupportedFeatureLeavesNoMark) {
   hand_in("pupil a", "square",
           test.solution("square") + "__global__ void child() {}\n__global__ void parent() { child<<<1, 1>>>(); }\n");

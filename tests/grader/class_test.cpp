@@ -16,7 +16,7 @@ TEST(Sha256, AgreesWithTheStandardAndWithCoreutilsAtEveryLength) {
   for (int length = 0; length < 200; ++length) {
     const std::string name = fmt::format("{:03}", length);
     write_file(scratch.path() / name, bytes);
-    expected += sha256(bytes) + "  " + name + "\n";
+    expected += fmt::format("{}  {}\n", sha256(bytes), name);
     bytes += static_cast<char>(length * 37);
   }
   EXPECT_EQ(run_process({.words = {"/bin/sh", "-c", "sha256sum *"}, .folder = scratch.path()}).output, expected);
