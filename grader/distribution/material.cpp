@@ -77,7 +77,8 @@ void add_course(Gathering& files, const Course& course) {
   files.add("slurm", "*.sh|*.sbatch|*.md");
   for (const fs::path& lesson : files.folders("lessons")) {
     const bool has_no_exercise = !fs::exists(files.root / "grader/exercises" / lesson.filename());
-    if (has_no_exercise) files.add_tree(lesson, kLesson);
+    const bool lacks_its_kernel = lesson.filename() == "pycuda" && !has_exercise(course, "ragged");
+    if (has_no_exercise && !lacks_its_kernel) files.add_tree(lesson, kLesson);
   }
   for (const Assignment& assignment : course.assignments) add_exercise(files, *assignment.exercise);
   if (has_exercise(course, "camera")) {
@@ -115,6 +116,7 @@ void add_what_is_included(Gathering& files) {
 
 void add_source(Gathering& files, const Course& course) {
   files.add("", "lab|CMakeLists.txt|.clang-format|.gitattributes");
+  files.add(".devcontainer", "Dockerfile|*.json|*.sh");
   files.add("cmake", kCode);
   files.add("docs", "setup.md");
   files.add("problem_sets", "CMakeLists.txt");

@@ -1,17 +1,19 @@
-// Lesson 16: times your three convolutions on one picture. Build it together with your three student_func.cu files.
+// Lesson 16: times your convolutions on one picture. Build it together with their student_func.cu files.
 #include <cmath>
 #include <cstdio>
 #include <ctime>
 #include <initializer_list>
 
 #include "../../problem_sets/14_convolution/convolution.h"
-#include "../../problem_sets/15_convolution_texture/convolution_texture.h"
 #include "../../problem_sets/16_convolution_tiled/convolution_tiled.h"
 #include "../../problem_sets/utils.h"
 
 #ifndef SIDE
 #define SIDE 16  // Small enough for the emulator. A GPU deserves 8192.
 #endif
+
+// Weak: if the optional exercise 15 is not built in, this function's address is null, and the program still links.
+__attribute__((weak)) decltype(your_convolution) your_convolution_texture;
 
 double now_in_milliseconds() {
   timespec now;
@@ -44,7 +46,11 @@ int main() {
   for (const int side : {3, 7, 15}) {
     printf("%2d x %2d", side, side);
     for (const auto convolution : {your_convolution, your_convolution_texture, your_convolution_tiled}) {
-      printf("%8.2f ms", milliseconds_for(convolution, d_in, d_out, side));
+      if (convolution == nullptr) {
+        printf("%11s", "-");
+      } else {
+        printf("%8.2f ms", milliseconds_for(convolution, d_in, d_out, side));
+      }
     }
     printf("\n");
   }

@@ -27,8 +27,8 @@ settings() {
 # make_checkout EXERCISE...: an instructor's clone, in checkout/, which the lab then takes for its course.
 make_checkout() {
   mkdir checkout
-  (cd "$repository" && cp -r .ci .clang-format .gitattributes .gitignore CMakeLists.txt LICENSE README.md lab camera_library \
-    capstone cmake docs emulator grader lessons reference_images slurm solutions tests tools "$scratch/checkout" &&
+  (cd "$repository" && cp -r .ci .clang-format .devcontainer .gitattributes .gitignore CMakeLists.txt LICENSE README.md lab \
+    camera_library capstone cmake docs emulator grader lessons reference_images slurm solutions tests tools "$scratch/checkout" &&
     cp --parents problem_sets/{.gitignore,CMakeLists.txt,utils.h} problem_sets/*/{CMakeLists.txt,*.h} "$scratch/checkout")
   chmod -R u+w checkout
   settings "$@" >checkout/course.toml

@@ -26,6 +26,9 @@ make_course() {
   export LAB_COURSE=$scratch/course PATH=${NVCC%/*}:$PATH
 }
 
+# is_left_out FOLDER: whether that is an exercise which course.toml does not have.
+is_left_out() { [[ -d $repository/grader/exercises/$1 ]] && ! grep -q "^name = \"${1#*_}\"" "$repository/course.toml"; }
+
 has_gpu() { "$LAB" exec --backend gpu "$repository/lessons/00_gpu_model/hello.cu" &>/dev/null; }
 
 # run_commands MARKS LINE...: sets `printed` to all that they print.
@@ -74,6 +77,7 @@ check_block() {
 
 follow_lesson() {
   local folder=${1%/*} line language marks='' block=() in_block=false printed='' typed='' program
+  ! is_left_out "${folder##*/}" || skip "course.toml leaves it out"
   make_course
   while IFS= read -r line; do
     if [[ $in_block == true && $line != '```' ]]; then

@@ -46,6 +46,7 @@ test_lessons_publish_the_graders_marks_and_limits() {
   local folder page total
   for folder in "$repository"/grader/exercises/*/; do
     folder=$(basename "$folder")
+    is_left_out "$folder" && continue
     page=$lessons/$folder/README.md
     expect_status 0 "$LAB" grade "$folder" --solution --backend emulator
     sed -nE 's/^  (.+): .*\(limit (.+)\)  .*\/(.+)$/| \3 | At most \2 \1/p' stdout >rows.txt
