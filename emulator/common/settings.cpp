@@ -17,6 +17,7 @@ std::string variable(const char* name) {
 Settings read_environment() {
   Settings read;
   read.report_file = variable(option::kReport);
+  read.writers_file = variable(option::kWriters);
   read.all_checks = variable(option::kChecks) != "bounds";
   read.counters = variable(option::kCounters) == "1";
   read.portable = variable(option::kPortable) == "1";

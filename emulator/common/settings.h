@@ -9,6 +9,7 @@ namespace emu {
 /// The options of emulator/report/options.h, read from the environment once.
 struct Settings {
   std::string report_file;
+  std::string writers_file;
   bool all_checks = true;
   bool counters = false;
   bool portable = false;

@@ -17,4 +17,11 @@ __attribute__((weak, visibility("default"))) void cudaEmulatorNameBuffer(const v
 /// From the first round on, the order of copies is checked even where the other checks are off.
 __attribute__((weak, visibility("default"))) void cudaEmulatorBeginRound();
 __attribute__((weak, visibility("default"))) void cudaEmulatorEndRound(const void* result, size_t bytes);
+
+/// Saves which thread, or which copy, last wrote each element, if CUDA_EMULATOR_WRITERS names a file for that.
+__attribute__((weak, visibility("default"))) void cudaEmulatorSaveWriters(const void* start, size_t bytes,
+                                                                          size_t element_bytes);
+/// Host code has copied these bytes by itself. Their writers go along.
+__attribute__((weak, visibility("default"))) void cudaEmulatorMoveWriters(const void* to, const void* from,
+                                                                          size_t bytes);
 }

@@ -22,6 +22,9 @@ inline constexpr const char* kMaxSteps = "CUDA_EMULATOR_MAX_STEPS";
 /// A file in which the running kernel's percentage of ended blocks, and its name, are kept up to date.
 inline constexpr const char* kProgress = "CUDA_EMULATOR_PROGRESS";
 
+/// The file that cudaEmulatorSaveWriters writes (writers.h). Without it, nobody notes who wrote what.
+inline constexpr const char* kWriters = "CUDA_EMULATOR_WRITERS";
+
 /// "1" keeps to plain C++ on a processor that has AVX2. Results are the same either way.
 inline constexpr const char* kPortable = "CUDA_EMULATOR_PORTABLE";
 

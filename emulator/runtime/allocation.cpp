@@ -197,12 +197,22 @@ void cudaEmulatorNameBuffer(const void* start, size_t bytes, size_t element_byte
     Region* region = gpu.memory.find(address_of(start));
     if (region != nullptr && !region->contains(address_of(start), bytes)) return;
     gpu.ledger.add({address_of(start), region, is_output, {name, bytes}});
+    if (is_output) gpu.authorship.forget(address_of(start), bytes);
     if (region == nullptr) return;
     region->name = name;
     region->element_bytes = element_bytes;
     if (is_output && follow_definedness(*region))
       std::memset(region->defined.get() + (address_of(start) - region->address), 0, bytes);
   });
+}
+
+void cudaEmulatorSaveWriters(const void* start, size_t bytes, size_t element_bytes) {
+  call([&](Device& gpu) { gpu.authorship.save(address_of(start), bytes, element_bytes); }, AfterFault::kWorks);
+}
+
+void cudaEmulatorMoveWriters(const void* to, const void* from, size_t bytes) {
+  call([&](Device& gpu) { gpu.authorship.copied(address_of(to), address_of(from), bytes, nullptr); },
+       AfterFault::kWorks);
 }
 
 }  // extern "C"

@@ -9,6 +9,7 @@
 #include <mutex>
 #include <optional>
 
+#include "emulator/checks/authorship.h"
 #include "emulator/checks/ledger.h"
 #include "emulator/checks/rounds.h"
 #include "emulator/checks/timeline.h"
@@ -47,6 +48,7 @@ struct Device {
   Timeline timeline;
   HostGuard guard;
   Ledger ledger;
+  Authorship authorship;
   Rounds rounds;
   std::map<cudaLimit, size_t> limits;
   unsigned flags = 0;

@@ -164,6 +164,7 @@ void run(Device& gpu, Grid& grid, StreamId stream) {
     checkers.push_back(make_definedness_checker());
   }
   if (auto progress = make_progress_writer()) checkers.push_back(std::move(progress));
+  if (auto stores = gpu.authorship.make_observer(grid)) checkers.push_back(std::move(stores));
   Traffic traffic(gpu.ledger, gpu.timeline.has_had_other_streams());
   Counting counting;
   for (const auto& checker : checkers) grid.observers.push_back(checker.get());

@@ -33,6 +33,7 @@ class End {
     return layout_.address - (region_ != nullptr ? region_->address : 0) +
            row / transfer_.box.height * layout_.slice_pitch + row % transfer_.box.height * layout_.pitch;
   }
+  uint64_t address(size_t row) const { return offset(row) + (region_ != nullptr ? region_->address : 0); }
   uint8_t* data(size_t row) const {
     return region_ != nullptr ? region_->data + offset(row) : static_cast<uint8_t*>(pointer_to(offset(row)));
   }
@@ -41,7 +42,7 @@ class End {
     if (region_ == nullptr) return;
     std::vector<Interval>& intervals = touches.emplace_back(Touch{region_, is_target_}).intervals;
     for (size_t row = 0; row < transfer_.box.height * transfer_.box.depth; ++row) {
-      const uint64_t begin = region_->address + offset(row);
+      const uint64_t begin = address(row);
       if (intervals.empty() || intervals.back().end != begin) intervals.push_back({begin, begin});
       intervals.back().end += transfer_.box.width;
     }
@@ -196,6 +197,7 @@ void copy(Device& gpu, const Transfer& transfer, const Layout& to, const Layout&
   gpu.ledger.copied(target.region(), source.region(), source.data(0), width);
   for (size_t row = 0; row < rows; ++row) {
     std::memmove(target.data(row), source.data(row), width);
+    gpu.authorship.copied(target.address(row), source.address(row), width, transfer.function);
     if (target.region() == nullptr) continue;
     if (source.region() != nullptr) {
       copy_definedness(*target.region(), target.offset(row), *source.region(), source.offset(row), width);
@@ -217,6 +219,7 @@ void fill(Device& gpu, const Transfer& transfer, const Layout& to, int value) {
   enqueue(gpu, transfer, {&target});
   for (size_t row = 0; row < transfer.box.height * transfer.box.depth; ++row) {
     std::memset(target.data(row), value, transfer.box.width);
+    gpu.authorship.filled(target.address(row), transfer.box.width, transfer.function);
     mark_defined(*target.region(), target.offset(row), transfer.box.width);
   }
 }

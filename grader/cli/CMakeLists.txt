@@ -1,12 +1,6 @@
-add_executable(lab bench_command.cpp camera_library_command.cpp class_command.cpp clavicle_command.cpp common.cpp course_commands.cpp exec_command.cpp grade_command.cpp main.cpp
-                   profile_command.cpp run_command.cpp)
-target_link_libraries(lab PRIVATE lab_bench lab_benchmarks lab_capstone lab_classroom lab_exercises lab_grading CLI11::CLI11)
-target_sources(lab PRIVATE autograde_command.cpp distribution_commands.cpp)
-target_link_libraries(lab PRIVATE lab_autograde lab_distribution)
-target_sources(lab PRIVATE slurm_command.cpp)
-target_link_libraries(lab PRIVATE lab_slurm)
-target_sources(lab PRIVATE standing.cpp)
-target_sources(lab PRIVATE doctor_command.cpp hint_command.cpp reset_command.cpp watch_command.cpp)
-target_link_libraries(lab PRIVATE lab_doctor)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_executable(lab ${sources})
+target_link_libraries(lab PRIVATE lab_autograde lab_bench lab_benchmarks lab_capstone lab_classroom lab_distribution
+                                  lab_doctor lab_exercises lab_grading lab_report lab_slurm CLI11::CLI11)
 target_compile_options(lab PRIVATE -O0)
 set_target_properties(lab PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")

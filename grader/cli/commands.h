@@ -27,6 +27,7 @@ struct GradeArguments {
   std::optional<uint32_t> seed;
   std::string only_case;
   std::string format = "text";
+  std::string report_folder;
 };
 
 struct RunArguments {

@@ -8,6 +8,7 @@
 #include "grader/base/text.h"
 #include "grader/bench/speed_mark.h"
 #include "grader/cli/common.h"
+#include "grader/cli/report.h"
 #include "grader/course/progress.h"
 #include "grader/grading/grade.h"
 #include "grader/result/json.h"
@@ -95,13 +96,17 @@ std::string closing_text(const Result& result, const std::string& format) {
 int grade_command(const GradeArguments& arguments) {
   const Course course = load_course(course_folder());
   const std::vector<Answer> answers = load_answers(course, arguments);
-  const GradeOptions options{choose_gpu(arguments.backend), arguments.answer.tuned, arguments.only_case.empty()};
+  GradeOptions options{choose_gpu(arguments.backend), arguments.answer.tuned, arguments.only_case.empty()};
   const bool as_text = arguments.format == "text";
   Result result{options.gpu ? options.gpu->name : "", arguments.seed.value_or(fresh_seed())};
 
+  Report report(course, arguments);
   ExitStatus status = kAllPassed;
   for (const Answer& answer : answers) {
-    ExerciseResult graded = grade_with_speed(answer, choose_cases(answer, arguments.only_case, result.seed), options);
+    const std::vector<Case> cases = choose_cases(answer, arguments.only_case, result.seed);
+    Exhibit exhibit;
+    options.exhibit = &exhibit;
+    ExerciseResult graded = grade_with_speed(answer, cases, options);
     if (graded.smallest_failure) {
       graded.smallest_failure->replay = replay_command(answer, arguments, result.seed, graded.smallest_failure->name);
     }
@@ -110,9 +115,11 @@ int grade_command(const GradeArguments& arguments) {
     if (as_text)
       print(exercise_text(graded, style_for(STDOUT_FILENO)) + next_step_text(answer, arguments, graded) + "\n");
     status = std::max(status, exit_status_of(graded.verdict));
+    report.add(answer, cases, graded, exhibit, result);
     result.exercises.push_back(std::move(graded));
   }
   print(closing_text(result, arguments.format));
+  report.write();
   return status;
 }
 

@@ -69,6 +69,10 @@ void add_grade(CLI::App& app, Action& action) {
   add_seed(command, arguments.seed, "Make the same random cases as an earlier grading");
   command.add_option("--case", arguments.only_case, "Run this case alone, for no marks")->type_name("NAME");
   add_format(command, arguments.format, {"text", "json", "junit", "gradescope"});
+  command
+      .add_option("--report", arguments.report_folder,
+                  "The folder for the page of pictures and findings (output/report)")
+      ->type_name("DIR");
 }
 
 void add_help(CLI::App& app, Action& action) {

@@ -16,7 +16,7 @@ namespace lab {
 namespace {
 
 constexpr size_t kLargestFile = 64 * kMegabyte;
-constexpr const char* kCode = "CMakeLists.txt|*.cmake|*.cpp|*.h|*.in|*.map";
+constexpr const char* kCode = "CMakeLists.txt|*.cmake|*.cpp|*.h|*.in|*.map|*.js|*.css";
 constexpr const char* kLesson = "*.md|*.svg|*.png|*.jpg|*.cu|*.cuh|*.h|*.py|*.sh|*.txt";
 
 struct Gathering {
@@ -70,7 +70,8 @@ void add_exercise(Gathering& files, const Exercise& exercise) {
 void add_course(Gathering& files, const Course& course) {
   files.bundle["course.toml"] = {students_settings(course)};
   files.add("", "LICENSE|.gitignore");
-  files.add("docs", "commands.md|grading.md|pictures.md|emulator.md|performance.md|slurm.md|sandbox.md");
+  files.add("docs",
+            "commands.md|grading.md|pictures.md|emulator.md|performance.md|slurm.md|sandbox.md|report.md|report.png");
   files.add("problem_sets", "utils.h|.gitignore");
   files.add("grader/exercises", "*peer.h");
   files.add("reference_images/input", "*.png");

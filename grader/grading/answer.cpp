@@ -69,10 +69,11 @@ Build build_answer(const Answer& answer, bool emulated, const std::optional<Gpu>
   return build(build_request(answer, emulated, gpu, "harness"));
 }
 
-Trial try_case(const Answer& answer, const Build& build, const Case& test, Mode mode, unsigned cpu_seconds) {
+Trial try_case(const Answer& answer, const Build& build, const Case& test, Mode mode, unsigned cpu_seconds,
+               bool with_writers) {
   const ProcessLimits limits = run_limits(answer.course, cpu_seconds);
   return judge_case(answer.exercise(), test,
-                    run_job(build, mode, test.job, limits, max_steps(answer.exercise(), test)));
+                    run_job(build, mode, test.job, limits, max_steps(answer.exercise(), test), with_writers));
 }
 
 PictureInput picture_input(const Course& course, const Exercise& exercise, const fs::path& picture,

@@ -32,7 +32,8 @@ std::vector<fs::path> harness_archives(const std::string& main, const std::strin
 BuildRequest build_request(const Answer& answer, bool emulated, const std::optional<Gpu>& gpu, const std::string& main);
 Build build_answer(const Answer& answer, bool emulated, const std::optional<Gpu>& gpu);
 
-Trial try_case(const Answer& answer, const Build& build, const Case& test, Mode mode, unsigned cpu_seconds);
+Trial try_case(const Answer& answer, const Build& build, const Case& test, Mode mode, unsigned cpu_seconds,
+               bool with_writers = false);
 
 /// What `lab run` starts from. With no `picture`, it is the exercise's own.
 PictureInput picture_input(const Course& course, const Exercise& exercise, const fs::path& picture = {},

@@ -55,13 +55,13 @@ bool is_worth_going_on(const Answer& answer, Verdict verdict) {
 }
 
 std::vector<Trial> try_on_emulator(const Answer& answer, const Build& build, const std::vector<Case>& cases,
-                                   bool is_tuned) {
+                                   const GradeOptions& options) {
   std::vector<Trial> trials;
   for (const Case& test : cases) {
-    Trial& trial =
-        trials.emplace_back(try_case(answer, build, test, mode_for(test), answer.course.limits.case_seconds));
+    Trial& trial = trials.emplace_back(
+        try_case(answer, build, test, mode_for(test), answer.course.limits.case_seconds, options.exhibit != nullptr));
     if (is_reference(test) && has_passed(trial)) {
-      if (const std::optional<Finding> finding = broken_rule(answer, build, trial, is_tuned)) {
+      if (const std::optional<Finding> finding = broken_rule(answer, build, trial, options.is_tuned)) {
         trial.verdict = Verdict::kRule;
         trial.findings.insert(trial.findings.begin(), *finding);
       }
@@ -112,12 +112,13 @@ void add_efficiency(const Answer& answer, const Build& build, const Trial& count
 }
 
 ExerciseResult grade_on_emulator(const Answer& answer, const Build& build, const std::vector<Case>& cases,
-                                 bool is_tuned, ExerciseResult result) {
+                                 const GradeOptions& options, ExerciseResult result) {
   if (build.emulated.failure) {
     fail(result, *build.emulated.failure);
     return result;
   }
-  const std::vector<Trial> trials = try_on_emulator(answer, build, cases, is_tuned);
+  const std::vector<Trial> trials = try_on_emulator(answer, build, cases, options);
+  if (options.exhibit != nullptr) add_to_exhibit(*options.exhibit, trials, *build.workspace);
   conclude(answer.exercise(), trials, result);
   append(result.findings, build.emulated.warnings);
   if (result.max_score == 0 || result.verdict == Verdict::kRule || !is_marked(result.verdict)) return result;
@@ -130,19 +131,21 @@ ExerciseResult grade_on_emulator(const Answer& answer, const Build& build, const
 
   result.score = result.verdict == Verdict::kPass ? result.max_score : partial_score(answer.assignment, cases, trials);
   for (const Trial& trial : trials) {
-    if (result.verdict == Verdict::kPass && is_reference(*trial.test) && !is_tuned)
+    if (result.verdict == Verdict::kPass && is_reference(*trial.test) && !options.is_tuned)
       add_efficiency(answer, build, trial, result);
   }
   return result;
 }
 
 ExerciseResult grade_on_gpu(const Answer& answer, const Build& build, const std::vector<Case>& cases,
-                            ExerciseResult result) {
+                            const GradeOptions& options, ExerciseResult result) {
   if (build.native.failure) {
     fail(result, *build.native.failure);
     return result;
   }
-  conclude(answer.exercise(), try_on_gpu(answer, build, cases), result);
+  const std::vector<Trial> trials = try_on_gpu(answer, build, cases);
+  if (options.exhibit != nullptr) add_to_exhibit(*options.exhibit, trials, *build.workspace);
+  conclude(answer.exercise(), trials, result);
   if (result.verdict == Verdict::kPass) {
     result.score = result.max_score;
   } else {
@@ -158,11 +161,11 @@ ExerciseResult grade_built(const Answer& answer, const std::vector<Case>& cases,
   request.sandboxed = options.sandboxed;
   request.side_by_side = options.side_by_side;
   const Build build = lab::build(std::move(request));
-  ExerciseResult emulated = grade_on_emulator(answer, build, cases, options.is_tuned, blank);
+  ExerciseResult emulated = grade_on_emulator(answer, build, cases, options, blank);
   const bool unsupported = emulated.verdict == Verdict::kUnsupported;
   if (!options.gpu || (emulated.verdict != Verdict::kPass && !unsupported)) return emulated;
 
-  ExerciseResult native = grade_on_gpu(answer, build, cases, blank);
+  ExerciseResult native = grade_on_gpu(answer, build, cases, options, blank);
   if (!unsupported) return native.verdict == Verdict::kPass ? emulated : native;
   Finding& reason = emulated.findings.front();
   reason.severity = Severity::kWarning;

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "grader/grading/answer.h"
+#include "grader/grading/exhibit.h"
 
 namespace lab {
 
@@ -12,9 +13,10 @@ struct GradeOptions {
   std::optional<Gpu> gpu;
   /// The exercise's own rules and its efficiency limits are for students; a tuned kernel may use any technique.
   bool is_tuned = false;
-  bool for_marks = true;     ///< False when some of the cases are left out.
-  bool sandboxed = false;    ///< For an answer that is not the user's own. Ask sandbox_problem() first.
-  bool side_by_side = true;  ///< As in BuildRequest.
+  bool for_marks = true;       ///< False when some of the cases are left out.
+  bool sandboxed = false;      ///< For an answer that is not the user's own. Ask sandbox_problem() first.
+  bool side_by_side = true;    ///< As in BuildRequest.
+  Exhibit* exhibit = nullptr;  ///< Filled in for a report. It points into the cases.
 };
 
 /// `cases` go from small to large. A failure of the lab's own becomes the verdict `error`.

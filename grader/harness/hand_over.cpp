@@ -40,8 +40,10 @@ Argument hand_over(Buffer& buffer) {
 }
 
 void take_back(Buffer& buffer, const Argument& argument) {
-  if (buffer.memory == Memory::kHost) return;
   auto& bytes = buffer.array.bytes;
+  if (buffer.role == Role::kOutput && cudaEmulatorSaveWriters != nullptr)
+    cudaEmulatorSaveWriters(argument.pointer, bytes.size(), size_of(buffer.array.scalar) * argument.shape.channels);
+  if (buffer.memory == Memory::kHost) return;
   check(cudaMemcpy(bytes.data(), argument.pointer, bytes.size(), cudaMemcpyDeviceToHost), Stage::kAfterCall);
   check(cudaFree(argument.pointer), Stage::kAfterCall);
 }

@@ -39,6 +39,12 @@ Html markup(Tags tags, std::initializer_list<Html> fillings) {
   return html;
 }
 
+Html verbatim(std::string html) {
+  Html made;
+  made.html_ = std::move(html);
+  return made;
+}
+
 Html address_of(std::string_view path) {
   std::string address;
   for (const char c : path) {
@@ -49,13 +55,13 @@ Html address_of(std::string_view path) {
   return address;
 }
 
-std::string page(const Html& kind, const Html& title, const Html& body) {
+std::string page(const Html& kind, const Html& title, const Html& body, const Html& policy, const Html& more_head) {
   return markup(R"(<!DOCTYPE html>
 <html lang="en">
 <head>
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
-<meta http-equiv="Content-Security-Policy" content="script-src 'none'">
+<meta http-equiv="Content-Security-Policy" content="{}">
 <title>{} · {}</title>
 {}
 </head>
@@ -66,7 +72,7 @@ std::string page(const Html& kind, const Html& title, const Html& body) {
 </body>
 </html>
 )",
-                {title, kind, stylesheet(), kind, title, body})
+                {policy, title, kind, stylesheet() + more_head, kind, title, body})
       .str();
 }
 

@@ -28,17 +28,22 @@ class Html {
 
  private:
   friend Html markup(Tags tags, std::initializer_list<Html> fillings);
+  friend Html verbatim(std::string html);
   std::string html_;
 };
 
 /// Throws LabError unless there is one filling for each hole.
 Html markup(Tags tags, std::initializer_list<Html> fillings = {});
 
+/// Only for what the lab made itself: its script, base64, or the str() of an Html that it saved.
+Html verbatim(std::string html);
+
 /// A relative path as an address. It can be taken for no scheme and no other host.
 Html address_of(std::string_view path);
 
-/// A whole page, which needs no script and fetches nothing. `kind` stands above the title.
-std::string page(const Html& kind, const Html& title, const Html& body);
+/// A whole page, which fetches nothing. `kind` stands above the title. By default its policy lets no script run.
+std::string page(const Html& kind, const Html& title, const Html& body, const Html& policy = "script-src 'none'",
+                 const Html& more_head = {});
 
 /// The one stylesheet, with its tags.
 Html stylesheet();

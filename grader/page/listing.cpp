@@ -20,15 +20,16 @@ constexpr size_t kLongestFold = 1000;
 constexpr size_t kLongestLine = 400;
 
 struct Annotation {
-  Tone tone = Tone::kWarn;
+  Tone tone = Tone::kPlain;
   Html notices;
+  Html margin;
 };
 
-Html line_html(size_t number, std::string_view bytes, Tone tone) {
+Html line_html(size_t number, std::string_view bytes, const Annotation& annotation) {
   const std::string text = as_utf8(bytes);
-  return markup("<div class=\"line {}\" data-line=\"{}\"><code>{}{}</code></div>\n",
-                {name_of(tone), std::to_string(number), printable(text.substr(0, kLongestLine)),
-                 text.size() > kLongestLine ? " …" : ""});
+  return markup("<div class=\"line {}\" data-line=\"{}\"><code>{}{}</code>{}</div>\n",
+                {name_of(annotation.tone), std::to_string(number), printable(text.substr(0, kLongestLine)),
+                 text.size() > kLongestLine ? " …" : "", annotation.margin});
 }
 
 Tone tone_of(const Finding& finding) { return finding.severity == Severity::kError ? Tone::kBad : Tone::kWarn; }
@@ -59,9 +60,9 @@ Html listing(const std::vector<std::string_view>& lines, const std::map<size_t, 
     Html run;
     for (; end <= lines.size() && is_near(end) == is_open; ++end) {
       if (const auto found = annotations.find(end); found != annotations.end()) {
-        run += line_html(end, lines[end - 1], found->second.tone) + found->second.notices;
+        run += line_html(end, lines[end - 1], found->second) + found->second.notices;
       } else if (is_open || end - first < kLongestFold) {
-        run += line_html(end, lines[end - 1], Tone::kPlain);
+        run += line_html(end, lines[end - 1], {});
       }
     }
     if (!is_open && end - first > kLongestFold)
@@ -75,13 +76,14 @@ Html listing(const std::vector<std::string_view>& lines, const std::map<size_t, 
 }  // namespace
 
 Html findings_html(const std::vector<Finding>& findings, const std::string& file, const std::string& shown_name,
-                   std::string_view source) {
+                   std::string_view source, const std::map<size_t, Html>& margins) {
   const std::vector<std::string_view> lines = split_lines(source);
   const auto is_listed = [&](const Location& location) {
     return location.file == file && location.line >= 1 && static_cast<size_t>(location.line) <= lines.size();
   };
   Html html;
   std::map<size_t, Annotation> annotations;
+  for (const auto& [line, margin] : margins) annotations[line].margin = margin;
   for (const Finding& finding : std::span(findings).first(std::min(findings.size(), kMostFindings))) {
     Html quotations;
     for (const Location* location : {&finding.location, &finding.other}) {

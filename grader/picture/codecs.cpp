@@ -19,9 +19,20 @@ std::vector<unsigned char> encode_png(const cv::Mat& picture) {
   return bytes;
 }
 
+std::vector<unsigned char> encode_quickly(const cv::Mat& picture, bool is_exact) {
+  constexpr int kQuality = 80;
+  std::vector<unsigned char> bytes;
+  if (is_exact) {
+    cv::imencode(".png", picture, bytes);
+  } else {
+    cv::imencode(".jpg", picture, bytes, {cv::IMWRITE_JPEG_QUALITY, kQuality, cv::IMWRITE_JPEG_OPTIMIZE, 1});
+  }
+  return bytes;
+}
+
 }  // namespace
 
 const lab::Codecs* lab_codecs() {
-  static constexpr lab::Codecs kCodecs{decode, encode_png};
+  static constexpr lab::Codecs kCodecs{decode, encode_png, encode_quickly};
   return &kCodecs;
 }

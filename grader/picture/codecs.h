@@ -11,6 +11,8 @@ struct Codecs {
   /// Empty if the bytes are no picture. Throws cv::Exception for one with too many pixels.
   cv::Mat (*decode)(const cv::Mat& bytes, bool keep_alpha);
   std::vector<unsigned char> (*encode_png)(const cv::Mat& picture);
+  /// A PNG that is packed for speed, or else a JPEG.
+  std::vector<unsigned char> (*encode_quickly)(const cv::Mat& picture, bool is_exact);
 };
 
 }  // namespace lab

@@ -170,6 +170,11 @@ void save_png(const Array& picture, const fs::path& file) {
   write_file(file, {reinterpret_cast<const char*>(bytes.data()), bytes.size()});
 }
 
+std::string encoded(const Array& picture, Encoding encoding) {
+  const auto bytes = codecs().encode_quickly(red_and_blue_swapped(view_of(picture)), encoding == Encoding::kPng);
+  return {bytes.begin(), bytes.end()};
+}
+
 Array to_8_bit(const Array& picture, size_t channels) {
   cv::Mat mat;
   view_of(picture).convertTo(mat, CV_8U, UINT8_MAX / white_of(picture));

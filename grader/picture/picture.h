@@ -21,6 +21,11 @@ Array load_picture(const std::filesystem::path& file, Alpha alpha = Alpha::kDrop
 
 void save_png(const Array& picture, const std::filesystem::path& file);
 
+enum class Encoding : uint8_t { kPng, kJpeg };
+
+/// The bytes of a file, made in haste, for a page to hold.
+std::string encoded(const Array& picture, Encoding encoding);
+
 /// 8 bits and `channels` channels. Added alpha is opaque.
 Array to_8_bit(const Array& picture, size_t channels);
 

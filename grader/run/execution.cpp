@@ -95,6 +95,7 @@ Execution execute(const Build& build, Mode mode, Command command, uint64_t max_s
   // All are set, so that none is inherited from the user's shell.
   command.environment.insert({{emu::option::kReport, report_file.string()},
                               {emu::option::kProgress, progress_file.string()},
+                              {emu::option::kWriters, ""},
                               {emu::option::kChecks, mode == Mode::kChecked ? "all" : "bounds"},
                               {emu::option::kCounters, mode == Mode::kCounted ? "1" : ""},
                               {emu::option::kPtx, mode == Mode::kChecked ? "" : ptx_list(build, mode)},

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "emulator/report/report.h"
+#include "emulator/report/writers.h"
 #include "grader/build/build.h"
 #include "grader/process/process.h"
 
@@ -25,6 +26,7 @@ struct Execution {
   std::vector<emu::Launch> launches;
   std::vector<emu::BufferUse> buffers;
   std::vector<emu::Round> rounds;
+  emu::Writers writers;  ///< Of a job's output, where they were asked for.
 };
 
 /// `command.words` holds the arguments alone. `max_steps` is the emulator's bound on a kernel; zero is its default.

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cstring>
 
+#include "emulator/report/options.h"
+
 namespace lab {
 namespace {
 
@@ -33,8 +35,14 @@ Timing read_timing(const fs::path& file) {
   return {seconds.front(), {seconds.begin() + 1, seconds.end()}};
 }
 
+emu::Writers read_writers(const fs::path& file, const Job& job) {
+  const auto output = std::ranges::find(job.buffers, Role::kOutput, &Buffer::role);
+  const size_t cells = output == job.buffers.end() ? 0 : output->array.shape.cells();
+  return emu::decode_writers(read_untrusted(file, cells * sizeof(emu::Writer) + kMegabyte), cells);
+}
+
 std::vector<JobRun> run_together(const Build& build, Mode mode, const std::vector<const Job*>& jobs,
-                                 const ProcessLimits& limits, uint64_t max_steps) {
+                                 const ProcessLimits& limits, uint64_t max_steps, bool with_writers) {
   // A new folder each time, so that no output is left for a later call to find.
   const fs::path folder = build.workspace->folder() / "jobs";
   fs::remove_all(folder);
@@ -49,6 +57,8 @@ std::vector<JobRun> run_together(const Build& build, Mode mode, const std::vecto
     command.limits.file_bytes = std::max(command.limits.file_bytes, bytes_of(*job));
   }
   command.words = files;
+  const fs::path writers_file = folder / "writers";
+  if (with_writers) command.environment[emu::option::kWriters] = replies.emplace_back(writers_file).string();
   const Execution execution = execute(build, mode, command, max_steps, std::move(replies));
 
   std::vector<JobRun> runs;
@@ -60,13 +70,15 @@ std::vector<JobRun> run_together(const Build& build, Mode mode, const std::vecto
   }
   // However the process ended, it got safely past every job but its last.
   for (size_t i = 0; i + 1 < runs.size(); ++i) runs[i].execution.process = {};
+  if (with_writers) runs.back().execution.writers = read_writers(writers_file, *jobs.back());
   return runs;
 }
 
 }  // namespace
 
-JobRun run_job(const Build& build, Mode mode, const Job& job, const ProcessLimits& limits, uint64_t max_steps) {
-  return std::move(run_together(build, mode, {&job}, limits, max_steps).front());
+JobRun run_job(const Build& build, Mode mode, const Job& job, const ProcessLimits& limits, uint64_t max_steps,
+               bool with_writers) {
+  return std::move(run_together(build, mode, {&job}, limits, max_steps, with_writers).front());
 }
 
 std::vector<JobRun> run_jobs_natively(const Build& build, const std::vector<const Job*>& jobs, ProcessLimits limits) {
@@ -74,7 +86,7 @@ std::vector<JobRun> run_jobs_natively(const Build& build, const std::vector<cons
   const auto shares = static_cast<unsigned>(jobs.size() + 1);
   limits.cpu_seconds *= shares;
   limits.wall_seconds *= shares;
-  return run_together(build, Mode::kNative, jobs, limits, 0);
+  return run_together(build, Mode::kNative, jobs, limits, 0, false);
 }
 
 }  // namespace lab

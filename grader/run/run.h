@@ -17,7 +17,9 @@ struct JobRun {
   Timing timing;
 };
 
-JobRun run_job(const Build& build, Mode mode, const Job& job, const ProcessLimits& limits, uint64_t max_steps);
+/// `with_writers` has the emulator note who wrote each cell of the output.
+JobRun run_job(const Build& build, Mode mode, const Job& job, const ProcessLimits& limits, uint64_t max_steps,
+               bool with_writers = false);
 
 /// All in one process, because starting a GPU is slow. Ends with the first job that did not come back.
 std::vector<JobRun> run_jobs_natively(const Build& build, const std::vector<const Job*>& jobs, ProcessLimits limits);

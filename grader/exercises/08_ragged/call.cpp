@@ -54,7 +54,10 @@ class Rows {
   void write_back() {
     for (size_t r = 0; r < arrays_.size(); ++r) {
       std::fill_n(line(r), table_.shape.cols, 0.0F);
-      std::copy_n(fixed_.empty() ? arrays_[r].data() : fixed_[r].values, arrays_[r].size(), line(r));
+      const float* values = fixed_.empty() ? arrays_[r].data() : fixed_[r].values;
+      std::copy_n(values, arrays_[r].size(), line(r));
+      if (cudaEmulatorMoveWriters != nullptr)
+        cudaEmulatorMoveWriters(line(r), values, arrays_[r].size() * sizeof(float));
     }
   }
 

@@ -42,10 +42,12 @@ class Slot {
 
   /// Returns where the answer will find the frame.
   Pixel* load(Pixel* frame) const {
-    return pinned_ != nullptr ? static_cast<Pixel*>(std::memcpy(pinned_, frame, bytes_)) : frame;
+    if (pinned_ == nullptr) return frame;
+    copy(pinned_, frame);
+    return static_cast<Pixel*>(pinned_);
   }
   void store(Pixel* frame) const {
-    if (pinned_ != nullptr) std::memcpy(frame, pinned_, bytes_);
+    if (pinned_ != nullptr) copy(frame, pinned_);
   }
   void free() const {
     if (memory_ == FrameMemory::kAnswers && pinned_ != nullptr) your_frame_free(pinned_);
@@ -53,6 +55,11 @@ class Slot {
   }
 
  private:
+  void copy(void* to, const void* from) const {
+    std::memcpy(to, from, bytes_);
+    if (is_emulated()) cudaEmulatorMoveWriters(to, from, bytes_);
+  }
+
   size_t bytes_;
   FrameMemory memory_;
   void* pinned_ = nullptr;

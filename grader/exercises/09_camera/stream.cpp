@@ -111,7 +111,9 @@ Case case_from_picture(const PictureInput& input) {
     set_frame(stream.values, frame, still.array(0));
     stream.windows.push_back({still.job.parameters.at(0), still.job.parameters.at(1)});
   }
-  return make_case("", group::kLarge, std::move(stream));
+  Case test = make_case("", group::kLarge, std::move(stream));
+  test.canvas = {frames * kFrameRows, kFrameCols};
+  return test;
 }
 
 Showing show(const PictureInput& input, const Compute& compute) {

@@ -1,0 +1,36 @@
+#include "grader/grading/exhibit.h"
+
+#include <algorithm>
+#include <tuple>
+
+#include "grader/judge/cost.h"
+
+namespace lab {
+namespace {
+
+/// The eye finds a mistake soonest in a real picture. Among random cases it wants a large one, but not so large that
+/// single cells are lost.
+auto rank_of(const Trial& trial) {
+  constexpr size_t kLargestLegible = 20'000;
+  const size_t size = trial.test->size();
+  return std::tuple(trial.has_output(), trial.verdict == Verdict::kWrong, trial.test->name == kReferenceCase,
+                    trial.test->group != group::kExtremes, size <= kLargestLegible, size);
+}
+
+}  // namespace
+
+void add_to_exhibit(Exhibit& exhibit, const std::vector<Trial>& trials, const Workspace& workspace) {
+  for (const Trial& trial : trials) {
+    if (trial.execution.mode == Mode::kCounted && trial.has_output())
+      exhibit.profile = profile_of(locate_launches(trial.execution.launches, workspace));
+  }
+  const auto best = std::ranges::max_element(trials, {}, rank_of);
+  if (best == trials.end() || !best->has_output()) return;
+  if (exhibit.trial && rank_of(*best) <= rank_of(*exhibit.trial)) return;
+  exhibit.trial = *best;
+  exhibit.write_sites.clear();
+  for (const emu::WriteSite& site : best->execution.writers.sites)
+    exhibit.write_sites.push_back(workspace.locate(site.place.file, site.place.line));
+}
+
+}  // namespace lab
