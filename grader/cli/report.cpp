@@ -41,6 +41,12 @@ Tone tone_of(const Standing& standing) {
   return standing.ink == Ink::kRed ? Tone::kBad : Tone::kWarn;
 }
 
+bool is_of_todays_file(const ExercisePart& part, const Course& course, const Assignment& assignment) try {
+  return part.source_hash == blank_result(load_answer(course, assignment, {})).source_hash;
+} catch (const UsageError&) {
+  return false;
+}
+
 /// Also adds the parts that earlier gradings left.
 std::vector<ExerciseProgress> gather_progress(const Course& course, std::vector<ShownPart>& parts) {
   const auto attempts = load_progress(course.folder);
@@ -48,18 +54,12 @@ std::vector<ExerciseProgress> gather_progress(const Course& course, std::vector<
   std::vector<ExerciseProgress> progress;
   for (const Assignment& assignment : course.assignments) {
     const Exercise& exercise = *assignment.exercise;
-    try {
-      const Standing standing = standing_of(course, assignment, attempts);
-      if (standing.is_started && std::ranges::find(parts, &exercise, &ShownPart::exercise) == parts.end()) {
-        if (std::optional<ExercisePart> part = load_part(course, exercise)) {
-          const bool is_outdated = !fs::exists(course.student_file(exercise)) ||
-                                   part->source_hash != blank_result(load_answer(course, assignment, {})).source_hash;
-          parts.push_back({&exercise, std::move(*part), is_outdated});
-        }
-      }
-      progress.push_back({&assignment, standing.state, tone_of(standing), standing.score, &assignment == next});
-    } catch (const UsageError&) {
-      progress.push_back({&assignment, "file unreadable", Tone::kBad});
+    const Standing standing = standing_of(course, assignment, attempts);
+    progress.push_back({&assignment, standing.state, tone_of(standing), standing.score, &assignment == next});
+    if (!standing.is_started || std::ranges::find(parts, &exercise, &ShownPart::exercise) != parts.end()) continue;
+    if (std::optional<ExercisePart> part = load_part(course, exercise)) {
+      const bool is_outdated = !is_of_todays_file(*part, course, assignment);
+      parts.push_back({&exercise, std::move(*part), is_outdated});
     }
   }
   return progress;

@@ -144,6 +144,16 @@ test_what_only_apt_has_is_installed_for_roots_tests_and_otherwise_not_missed() {
   expect_not_in stderr skipped
 }
 
+test_a_browser_that_apt_lacks_does_not_cost_the_tests_their_other_programs() {
+  take_away fpc chromium
+  become_root
+  mkdir -p "$machine/apt"
+  echo '(none)' >"$machine/apt/chromium"
+  expect_status 0 lab test
+  expect_in stderr "installing with apt: fp-compiler"
+  expect_in stderr "will be skipped: chromium"
+}
+
 test_services_installed_for_the_tests_are_switched_off_and_a_clusters_node_gets_none() {
   take_away munged slurmctld
   become_root

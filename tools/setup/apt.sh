@@ -48,7 +48,12 @@ try_apt_only_programs() {
   local wanted=("${missing[@]}")
   # A machine that belongs to a cluster is left alone: new daemons would join it.
   if [[ ${LAB_INSTALL:-auto} == auto && ! -e ${SLURM_CONF:-/etc/slurm/slurm.conf} ]] && (($(id -u) == 0)); then
-    try_apt "$1"
+    if ! try_apt "$1"; then
+      # One that apt lacks must not cost the others: Ubuntu has Chromium only as a snap.
+      missing=()
+      for name in "${wanted[@]}"; do [[ -z $(apt_candidate "${apt_packages[$name]}") ]] || missing+=("$name"); done
+      ((${#missing[@]} == 0 || ${#missing[@]} == ${#wanted[@]})) || try_apt "$1"
+    fi
     switch_off_services "${wanted[@]}"
   fi
   missing=()
