@@ -84,12 +84,12 @@ class Page(unittest.TestCase):
 
     def test_an_earlier_grading_keeps_its_16_bit_values(self):
         self.open()
-        (low, dark), (high, bright) = sorted(
-            (int(values[0]), int(values[1].split(",")[0]))
-            for _, values in (self.point("window", 5, 5, "input"), self.point("window", 280, 200))
-        )
+        readings = [self.point("window", col, 200, "input")[1] for col in range(20, COLS, 100)]
+        levels = sorted((int(value), int(word.split(",")[0])) for value, word, *_ in readings)
+        (low, dark), (high, bright) = levels[0], levels[-1]
         self.assertGreater(low, 255)
-        self.assertGreater(high, low)
+        for value, grey in levels:
+            self.assertAlmostEqual(grey, dark + (bright - dark) * (value - low) / (high - low), delta=1)
         self.assertGreater(bright, dark)
         states = self.of(".course", "[...it.querySelectorAll('span')].map(span => span.textContent.trim())")
         self.assertEqual(states, ["not started", "pass 10 / 10", "wrong", "pass 10 / 10"])
@@ -107,6 +107,10 @@ class Page(unittest.TestCase):
         self.browser.press("Tab", 9)
         self.browser.press("ArrowRight", 39)
         self.assertIn("49%", self.of("#greyscale .upper", "getComputedStyle(it).clipPath"))
+        self.of("#greyscale .views :nth-child(3)", "it.focus()")
+        self.browser.press(" ", 32)
+        edge = self.of("#greyscale .cover canvas", "[...it.getContext('2d').getImageData(550, 9, 1, 1).data]")
+        self.assertEqual(edge, [40, 110, 255, 255])
 
     def test_a_dark_phone_is_tapped(self):
         self.open(width=360, height=740, phone=True, scheme="dark")

@@ -4,7 +4,7 @@
 # shellcheck source=tests/distribution/support.sh
 source "$repository/tests/distribution/support.sh"
 
-hostile='</script><img src=//example.invalid/x onerror="window.hacked=1"> {} &amp;'
+hostile='</script><img src=x onerror="window.hacked=1"> {} &amp;'
 
 make_course() {
   settings square cube greyscale window >course.toml
@@ -34,7 +34,7 @@ test_the_page_works_in_a_browser() {
   answer 02_cube
   answer 06_window
   # Whole blocks only, after a cudaMemset of the last row.
-  answer 04_greyscale 's/(numCols + block.x - 1)/numCols/
+  answer 04_greyscale 's/(numCols + block.x - 1)/(numCols < 16 ? 16 : numCols)/
     s/^  rgba_to_greyscale<<</  cudaMemset(d_greyImage + (numRows - 1) * numCols, 7, numCols);\n&/'
   printf '#include <cstdio>\nconst int shouted = std::puts(R"x(%s)x");\n' "$hostile" >>problem_sets/04_greyscale/student_func.cu
   expect_status 0 "$LAB" grade window

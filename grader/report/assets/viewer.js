@@ -26,6 +26,39 @@ function addMaps(viewer, frameOf, surface, sites) {
   frameOf("writers")?.append(writersMap(surface, sites));
 }
 
+// Buttons that put another of the small pictures on the stage, over the wipe.
+function addViews(viewer, frameOf) {
+  const stage = frameOf("wipe"), cover = element("span", "cover"), views = element("div", "views");
+  const choices = [["Wipe"], ["Input", viewer.querySelector('[data-role="input"][data-surface="0"] img')],
+                   ["Difference", frameOf("difference").firstChild], ["Who wrote it", frameOf("writers")?.firstChild]];
+  for (const [name, picture] of choices.filter(([, picture], i) => picture || i === 0)) {
+    const button = element("button", "", name);
+    button.addEventListener("click", () => {
+      const copy = picture?.cloneNode();
+      copy?.getContext?.("2d").drawImage(picture, 0, 0);
+      cover.replaceChildren(copy ?? "");
+      viewer.querySelector(".wipe input").disabled = Boolean(picture);
+      for (const other of views.children) other.setAttribute("aria-pressed", other === button);
+    });
+    views.append(button);
+  }
+  stage.append(cover);
+  stage.before(views);
+  views.firstChild.click();
+}
+
+// One that was never written, or else the one that is furthest off; -1 if all are right.
+function worstSquare(surface) {
+  const states = surface.state?.words ?? [];
+  if (states.includes(UNWRITTEN)) return states.indexOf(UNWRITTEN);
+  let worst = -1, largest = -1;
+  states.forEach((state, square) => {
+    const error = state === RIGHT ? -1 : Math.abs(errorAt(surface, square));
+    if (!(error <= largest) && !Number.isNaN(largest)) [worst, largest] = [square, error];
+  });
+  return worst;
+}
+
 function addProbe(viewer, surfaces, sites) {
   const frames = [...viewer.querySelectorAll(".frame")], readout = viewer.querySelector(".readout");
   const surfaceOf = frame => surfaces[frame.dataset.surface];
@@ -48,6 +81,7 @@ function addProbe(viewer, surfaces, sites) {
   for (const frame of frames) {
     const surface = surfaceOf(frame);
     frame.append(element("span", "probe"));
+    frame.classList.toggle("fine", surface.cols > 256 && surface.rows > 4);
     const point = event => {
       const box = frame.getBoundingClientRect();
       move(surface, (event.clientX - box.left) / box.width * surface.cols / surface.step,
@@ -63,10 +97,9 @@ function addProbe(viewer, surfaces, sites) {
     });
   }
 
-  // It starts at the first wrong cell, or else in the middle.
-  const [main] = surfaces, wrong = main.state?.words.findIndex(state => state !== RIGHT) ?? -1;
+  const [main] = surfaces, wrong = worstSquare(main);
   if (wrong >= 0) move(main, wrong % main.across, wrong / main.across);
-  else move(main, (main.across - 1) / 2, (main.down - 1) / 2);
+  else move(main, (main.across - 1) / 3, (main.down - 1) / 2);
 }
 
 async function start(viewer) {
@@ -78,7 +111,10 @@ async function start(viewer) {
   }
   const surfaces = await Promise.all([...viewer.closest("section").querySelectorAll(".surface")].map(unpackSurface));
   const sites = sitesIn(viewer);
-  if (frameOf("difference")) addMaps(viewer, frameOf, surfaces[0], sites);
+  if (frameOf("wipe")) {
+    addMaps(viewer, frameOf, surfaces[0], sites);
+    addViews(viewer, frameOf);
+  }
   addProbe(viewer, surfaces, sites);
 }
 
