@@ -64,12 +64,9 @@ class Page(unittest.TestCase):
         self.assertIn("Written by cudaMemset, not by a thread", text)
         self.assertEqual(values[1], "7")
         self.assertEqual(values[3], f"{7 - int(values[2])}, wrong")
-
-        def heat(col, row):
-            canvas = "#greyscale [data-role=difference] canvas"
-            return self.of(canvas, f"[...it.getContext('2d').getImageData({col}, {row}, 1, 1).data].slice(0, 3)")
-
-        self.assertEqual([heat(543, 50), heat(544, 50), heat(544, 312)[0]], [[18, 23, 30], [40, 110, 255], 255])
+        canvas = "#greyscale [data-role=difference] canvas"
+        corner = self.of(canvas, "[...it.getContext('2d').getImageData(543, 311, 2, 2).data]")
+        self.assertEqual([corner[0:3], corner[4:7], corner[12]], [[18, 23, 30], [40, 110, 255], 255])
 
     def test_floats_are_exact_and_writers_follow_copies(self):
         self.open()
