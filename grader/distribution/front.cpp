@@ -24,7 +24,8 @@ need no GPU: where there is none, your code runs on the lab's emulator.
 
 ## Exercises
 
-Read the lesson, fill in the TODOs, and grade. Edit nothing but your answers.
+Read the lesson, fill in the TODOs, and grade. Edit nothing but your answers. Each is marked alone, without your
+other files, so keep all of its code in its `student_func.cu`.
 
 | Lesson | Your answer | Marks | Stuck? |
 |---|---|---|---|

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "grader/base/errors.h"
+#include "grader/grading/headers.h"
 #include "grader/judge/cost.h"
 #include "grader/judge/rules.h"
 #include "grader/run/ptx.h"
@@ -184,8 +185,13 @@ ExerciseResult grade(const Answer& answer, const std::vector<Case>& cases, const
       fail(result, {Verdict::kRule, {*finding}});
       return result;
     }
-    if (!is_unattempted(answer)) return grade_built(answer, cases, options, result);
-    result.verdict = Verdict::kTodo;
+    if (is_unattempted(answer)) {
+      result.verdict = Verdict::kTodo;
+      return result;
+    }
+    ExerciseResult graded = grade_built(answer, cases, options, result);
+    if (!options.is_tuned) add_header_findings(answer, graded.findings);
+    return graded;
   } catch (const LabError& error) {
     fail(result, {Verdict::kError, {{"error", error.what()}}});
   } catch (const fs::filesystem_error& error) {
