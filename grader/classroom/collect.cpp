@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "grader/base/text.h"
+#include "grader/classroom/cautions.h"
 #include "grader/classroom/copies.h"
 #include "grader/classroom/pages.h"
 #include "grader/classroom/similarity.h"
@@ -17,7 +18,12 @@ namespace {
 void write_gradebook(const RunFolder& folder, const Run& run, Collected& collected) {
   // An earlier run's must not be imported by mistake.
   fs::remove(folder.filled_gradebook());
-  if (!run.gradebook_column) return;
+  if (!run.gradebook_column) {
+    if (fs::exists(folder.exported_gradebook())) {
+      collected.cautions.emplace_back("The exercises have changed, so there is no import.csv. Give --gradebook again.");
+    }
+    return;
+  }
   double max_score = 0;
   for (const RunExercise& exercise : run.exercises) max_score += exercise.max_score;
   std::vector<GradebookMark> totals;
@@ -28,6 +34,7 @@ void write_gradebook(const RunFolder& folder, const Run& run, Collected& collect
   const FilledGradebook filled =
       fill_gradebook({folder.exported_gradebook(), *run.gradebook_column, run.exercise_names()}, totals);
   write_durably(folder.filled_gradebook(), filled.bytes);
+  if (filled.filled == 0) collected.cautions.emplace_back("The gradebook was given no mark. Is it this assignment's?");
   collected.notes.push_back(
       fmt::format("The gradebook's column \"{}\" was given {}.", filled.column, counted(filled.filled, "mark")));
   collected.notes.insert(collected.notes.end(), filled.notes.begin(), filled.notes.end());
@@ -43,6 +50,8 @@ Collected collect(const Course& course, const RunFolder& folder, const Run& run)
     throw_if_interrupted();
     collected.marks.push_back(write_feedback(folder, run, student, overrides));
   }
+  collected.cautions = cautions_on(run, collected.marks);
+  collected.cautions.insert(collected.cautions.end(), overrides.unused.begin(), overrides.unused.end());
   remove_stale_feedback(folder, run);
   collected.moves = update_history(history, run, collected.marks);
 

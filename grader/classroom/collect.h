@@ -12,8 +12,9 @@ namespace lab {
 struct Collected {
   ClassMarks marks;
   std::vector<ClassFlag> flags;
-  std::vector<Move> moves;         ///< Since the marks were last collected.
-  std::vector<std::string> notes;  ///< On files that belong to no student, and on the gradebook.
+  std::vector<Move> moves;            ///< Since the marks were last collected.
+  std::vector<std::string> notes;     ///< On files that belong to no student, and on the gradebook.
+  std::vector<std::string> cautions;  ///< What to check before the marks are imported.
 };
 
 /// An answer that has no result gets no mark.

@@ -36,7 +36,7 @@ Mark mark_of(const Student& student, const RunExercise& exercise, const std::opt
     mark.reason = student.withheld.at(exercise.name);
   } else if (!student.answers.contains(exercise.name)) {
     mark.status = "missing";
-    mark.reason = "No answer was handed in.";
+    mark.reason = "No file that was handed in defines " + all_exercises().at(exercise.name).entry_point + ".";
     mark.graded = 0;
   } else if (!record) {
     mark.status = "ungraded";
@@ -46,8 +46,8 @@ Mark mark_of(const Student& student, const RunExercise& exercise, const std::opt
   }
 
   mark.mark = mark.graded;
-  const auto given = overrides.find({student.key, exercise.name});
-  if (given != overrides.end()) {
+  const auto given = overrides.marks.find({student.key, exercise.name});
+  if (given != overrides.marks.end()) {
     mark.mark = rounded(given->second.mark);
     mark.is_overridden = true;
     mark.override_reason = given->second.reason;

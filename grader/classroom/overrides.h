@@ -4,6 +4,7 @@
 #include <map>
 #include <string>
 #include <utility>
+#include <vector>
 
 #include "grader/classroom/run.h"
 #include "grader/classroom/run_folder.h"
@@ -15,11 +16,12 @@ struct Override {
   std::string reason;
 };
 
-/// By the student's key and the exercise's name.
-using Overrides = std::map<std::pair<std::string, std::string>, Override>;
+struct Overrides {
+  std::map<std::pair<std::string, std::string>, Override> marks;  ///< By the student's key and the exercise's name.
+  std::vector<std::string> unused;  ///< A sentence for each line whose exercise the run does not grade.
+};
 
-/// Leaves out those for exercises that the run does not grade. Throws UsageError, with the line, for any mistake: a
-/// mark that was passed over in silence would be a wrong grade.
+/// Throws UsageError, with the line, for any mistake: a mark that was passed over in silence would be a wrong grade.
 Overrides read_overrides(const RunFolder& folder, const Run& run);
 
 /// Writes the heading, if there is no file yet.

@@ -74,6 +74,7 @@ void remove_stale_feedback(const RunFolder& folder, const Run& run) {
 void write_class_page(const RunFolder& folder, const Run& run, const Collected& collected) {
   ClassSummary summary{
       .title = run.title, .flags = collected.flags, .notes = collected.notes, .record = run_facts(run)};
+  summary.notes.insert(summary.notes.begin(), collected.cautions.begin(), collected.cautions.end());
   for (const RunExercise& exercise : run.exercises) summary.exercises.push_back({exercise.name, exercise.max_score});
   for (size_t i = 0; i < run.students.size(); ++i) {
     const Student& student = run.students[i];

@@ -7,6 +7,7 @@
 #include <ctime>
 
 #include "grader/base/errors.h"
+#include "grader/base/suggestion.h"
 #include "grader/base/text.h"
 
 namespace lab {
@@ -39,7 +40,10 @@ const Student& Run::student(const std::string& name) const {
   }
   if (labels.size() == 1) return *found;
   if (labels.empty()) {
-    throw UsageError(fmt::format("No student is named \"{}\". Write the name as grades.csv has it.", name));
+    for (const Student& student : students) labels.push_back(student.label);
+    throw UsageError(fmt::format(
+        "No student is named \"{}\" among the submissions.{} Write the name as grades.csv has it, or the LMS's id.",
+        name, suggestion(name, labels)));
   }
   throw UsageError(fmt::format("\"{}\" could be any of: {}.", name, joined(labels, "; ")));
 }

@@ -84,6 +84,7 @@ std::string class_summary_text(const RunFolder& folder, const Run& run, const Co
   text += section("Flagged, at no cost in marks", flags, folder.class_page());
   text += section("Late, at no cost in marks", late, folder.grades());
   text += section("Notes", notes, folder.class_page());
+  text += section("Check before you import", collected.cautions, folder.class_page());
   text += fmt::format("\nMarks:      {}\nClass page: {}\nFeedback:   {}/\n", shown(folder.grades()),
                       shown(folder.class_page()), shown(folder.feedback()));
   if (run.gradebook_column) text += fmt::format("To import:  {}\n", shown(folder.filled_gradebook()));

@@ -92,9 +92,12 @@ TEST_F(Class, OverridesSurviveRerunsAndReachTheGradebook) {
   fs::remove(here / "export.csv");
 
   const std::string typed =
-      "Student;Exercise;Mark;Reason\r\n11;Square;7,5;Shown in person\r\nnobody;cube;1;Next week\r\n";
+      "Student;Exercise;Mark;Reason\r\n11;Square;7,5;Shown in person\r\nnobody;cube;1;Next week\r\n"
+      "Total;;8,5;\r\n;Sum:;8,5;\r\n";
   write_file(here / "out/overrides.csv", typed);
-  EXPECT_TRUE(says(lab("class -o out --collect").out, "pupila, square: 0 -> 7.5 (override)"));
+  const Outcome collected = lab("class -o out --collect");
+  EXPECT_TRUE(says(collected.out, "pupila, square: 0 -> 7.5 (override)"));
+  EXPECT_TRUE(says(collected.out, "overrides.csv:3 was not used: this run does not grade cube."));
   EXPECT_FALSE(says(grade_class("--only square --seed 1").out, "moved"));
   EXPECT_EQ(contents_of(here / "out/overrides.csv"), typed);
   EXPECT_EQ(table("grades.csv", {"total", "notes"}), (Rows{"7.5|square: override", "0|late"}));
@@ -104,7 +107,7 @@ TEST_F(Class, OverridesSurviveRerunsAndReachTheGradebook) {
   write_file(here / "out/overrides.csv", "");
   lab("class -o out --collect");
   EXPECT_EQ(table("changes.csv", {"before", "after", "cause"}), (Rows{"0|7.5|override", "7.5|0|override removed"}));
-  grade_class("--only cube");
+  EXPECT_TRUE(says(grade_class("--only cube").out, "Give --gradebook again."));
   EXPECT_FALSE(fs::exists(here / "out/import.csv"));
 }
 
@@ -112,7 +115,10 @@ TEST_F(Class, AMistakeInTheOverridesIsNamedBeforeAnyGrading) {
   hand_in("pupil a", "square", starter("square"));
   for (const auto& [lines, message] : std::vector<std::pair<std::string, std::string>>{
            {"pupil z,square,1,why", "overrides.csv:2: No student is named \"pupil z\""},
-           {"pupil a,sqare,1,why", "overrides.csv:2: This course has no exercise named \"sqare\""},
+           {"pupil a,sqare,1,why", "overrides.csv:2: There is no exercise named \"sqare\". Did you mean \"square\"?"},
+           {"pupil a,total,1,why", "A line gives the mark for one of: square."},
+           {"pupil a,,1,", "overrides.csv:2: The exercise is missing."},
+           {"pupil a,square,,why", "overrides.csv:2: The mark is missing."},
            {"pupil a,square,11,why", "overrides.csv:2: A mark for square is from 0 to 10, not 11"},
            {"pupil a,square,ten,why", "overrides.csv:2"},
            {"pupil a,square,1,", "overrides.csv:2: Give a reason"},
@@ -121,6 +127,39 @@ TEST_F(Class, AMistakeInTheOverridesIsNamedBeforeAnyGrading) {
     expect_refusal("class in -o out --only square --no-sandbox", message);
   }
   EXPECT_TRUE(results().empty());
+}
+
+TEST_F(Class, SaysWhenTheExercisesOrTheGradebookLookLikeTheWrongOnes) {
+  hand_in("pupil a", "square", starter("square"));
+  write_file(here / "export.csv", "Student,ID,Section,Square (5)\n\"Pupil, Z\",11,One,\n");
+  const Outcome outcome = grade_class("--only square,cube --gradebook export.csv");
+  EXPECT_TRUE(says(outcome.out, "Nobody attempted any exercise"));
+  EXPECT_TRUE(says(outcome.out, "The gradebook was given no mark."));
+  EXPECT_EQ(table("details.csv", {"message"}).at(1), "No file that was handed in defines your_cube.");
+
+  write_file(here / "out/overrides.csv", "student,exercise,mark,reason\npupil a,square,3,Seen\n");
+  const std::string caution =
+      "Nobody attempted cube, which every total counts as 0. For the rest alone, run again with --only square";
+  EXPECT_TRUE(says(lab("class -o out --collect").out, caution));
+  EXPECT_TRUE(says(contents_of(here / "out/index.html"), caution));
+  EXPECT_FALSE(says(grade_class("--only square").out, "Nobody attempted"));
+}
+
+TEST_F(SlowClass, AHeaderOfTheStudentsOwnIsWarnedOfAtHomeAndExplainedInTheClass) {
+  const std::string includes = "#include <cmath>\n#include \"mine.h\"\n/*\n#include \"old.h\"\n*/\n";
+  hand_in("pupil a", "square", includes + test.solution("square"));
+  write_file(here / "in/pupil a/mine.h", "\n");
+  write_file(here / "in/pupil a/old.h", "\n");
+  const Outcome home = lab("grade square --source 'in/pupil a/square.cu' --format json");
+  EXPECT_EQ(home.status, 0) << home.err;
+  const auto findings = nlohmann::json::parse(home.out)["exercises"][0]["findings"];
+  ASSERT_EQ(findings.size(), 1) << findings;
+  EXPECT_EQ(findings[0]["kind"], "own-header");
+  EXPECT_EQ(findings[0]["line"], 2);
+
+  EXPECT_TRUE(says(grade_class("--only square").out, "These got 0 for want of a header: pupil a, square."));
+  EXPECT_EQ(table("details.csv", {"status", "cause"}), Rows{"compile-error|missing-header"});
+  EXPECT_TRUE(says(contents_of(here / "out" / table("details.csv", {"page"}).at(0)), "an answer is marked alone"));
 }
 
 TEST_F(Class, ALinkLeavesNoMarkAndNoTotal) {
