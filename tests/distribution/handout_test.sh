@@ -46,7 +46,7 @@ test_holds_the_chosen_exercises_and_nothing_secret() {
 test_the_whole_course_leaks_nothing_and_includes_what_it_needs() {
   local folders=("$repository"/grader/exercises/*/)
   folders=("${folders[@]%/}")
-  make_checkout "${folders[@]##*/[0-9][0-9]_}"
+  make_checkout "${folders[@]##*/??_}"
   expect_status 0 "$LAB" handout handout
   expect_no_secrets handout
   expect_living_links handout
@@ -54,7 +54,9 @@ test_the_whole_course_leaks_nothing_and_includes_what_it_needs() {
   diff -r {checkout,handout}/.devcontainer || fail ".devcontainer/ differs"
   # All that the grader is made of is there, but for the benchmark's peers that have kernels or include one.
   expect_equal "$(diff -rq {checkout,handout}/grader | grep -vE ': (\.clang-tidy|[a-z]+\.cu|textbook\.h)$')" ""
-  expect_equal "$(grep -rlE '__global__ void' handout/{grader,emulator} | grep -vE '/(starter\.cu|hints\.md)$')" ""
+  # The doctor's trial kernel answers no exercise.
+  expect_equal "$(grep -rlE '__global__ void' handout/{grader,emulator} |
+    grep -vE '/(starter\.cu|hints\.md|doctor/cuda_checks\.cpp)$')" ""
 }
 
 test_a_pull_brings_exercises_and_fixes_and_touches_no_answer() {
