@@ -20,7 +20,7 @@ def what_is_missing() -> str:
     except cuda.Error as error:
         return f"an NVIDIA GPU, and PyCUDA found none: {error}"
     if shutil.which("nvcc") is None:
-        return "nvcc on the PATH, to compile its kernels. For the lab's own, run: source build/environment.sh"
+        return "nvcc on the PATH, to compile its kernels. ./lab doctor says where the lab's own is."
     return ""
 
 
