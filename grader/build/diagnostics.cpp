@@ -37,11 +37,18 @@ constexpr std::string_view kRetype =
 constexpr auto kAdvice = std::to_array<Advice>({
     {"must be configured", "A kernel is launched, not called: name<<<blocks, threads>>>(arguments)."},
     {"cannot be configured", "Only a __global__ function can be launched with <<<...>>>."},
-    {"calling a __host__ function", "A kernel can call only functions that are marked __device__."},
+    {"calling a __host__ function",
+     "A kernel can call only functions that are marked __device__. If the host calls this one too, mark it "
+     "__host__ __device__."},
     {"calling a constexpr __host__ function",
      "Most of std:: is for the host. In a kernel, write plain min, max and abs."},
-    {"calling a __device__ function", "The CPU can call only functions that are marked __host__, or not marked."},
+    {"calling a __device__ function",
+     "The host cannot call a function that is marked only __device__. If both sides call it, mark it "
+     "__host__ __device__."},
     {"must have a void return type", "A kernel returns nothing: it writes its results through a pointer."},
+    {"is undefined in device code",
+     "It exists only on the host. Pass a value as an argument, copy an array to the device, or mark a function "
+     "__device__."},
     {"is undefined", "Check its spelling and its capitals, and that it is declared above this line."},
     {"expected a \";\"", "The semicolon may be missing from the end of the line before."},
     {"expected a \"}\"", "A { is never closed. That can cause the errors above too."},
@@ -82,6 +89,8 @@ std::optional<Diagnostic> diagnostic_of(std::string_view line) {
   const std::string_view label = line.substr(first + 2, second - first - 2);
   const bool is_error = contains(label, "error") || contains(label, "Error");
   if (!is_error && !label.starts_with("warning")) return std::nullopt;
+  // nvcc offers a flag that would allow the call, but the lab chooses the flags.
+  line = line.substr(0, line.find(" The experimental flag", second + 2));
   return Diagnostic{place_of(line.substr(0, first)), is_error ? Severity::kError : Severity::kWarning,
                     std::string(line.substr(second + 2))};
 }
@@ -94,6 +103,12 @@ void read_detail(std::string_view line, Diagnostic& diagnostic) {
   if (at == kNowhere || !contains(detail.substr(at), " of ") || diagnostic.place.is_users()) return;
   const Place place{std::string(detail.substr(detail.find(" of ", at) + 4)), number_at(detail, at + 9)};
   if (place.is_users()) diagnostic.place = place;
+}
+
+/// nvcc follows a call to the wrong side's function with a second error, which calls it undefined or mangles its name.
+bool echoes(const Finding& finding, const Finding& earlier) {
+  return finding.location == earlier.location && earlier.message.starts_with("calling a ") &&
+         (contains(finding.message, "is undefined in device code") || contains(finding.message, "(\"_Z"));
 }
 
 }  // namespace
@@ -119,7 +134,7 @@ std::vector<Finding> compiler_findings(std::string_view log, const Workspace& wo
       const Finding finding{is_error ? "compile-error" : "compiler-warning", found.message, advice_for(found.message),
                             severity, workspace.locate(found.place.file, found.place.line)};
       const auto repeats = [&](const Finding& f) {
-        return f.location == finding.location && f.message == found.message;
+        return (f.location == finding.location && f.message == found.message) || echoes(finding, f);
       };
       if (std::none_of(findings.begin(), findings.end(), repeats)) findings.push_back(finding);
     }

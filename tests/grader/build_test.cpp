@@ -43,6 +43,24 @@ TEST(Diagnostics, ErrorsComeFirstAndAtTheUsersLine) {
   EXPECT_EQ(findings[2].severity, Severity::kWarning);
 }
 
+TEST(Diagnostics, ACallToTheWrongSideIsSaidOnce) {
+  const Workspace workspace({{"/home/a.cu", "1\n2\n3\n4\n"}}, {}, {});
+  const std::vector<Finding> findings = compiler_findings(
+      R"log(a.cu(1): error: calling a __host__ function("C::f() const") from a __device__ function("g") is not allowed
+a.cu(1): error: identifier "C::f const" is undefined in device code
+a.cu(2): error: calling a __device__ function("C::C(float)") from a __host__ function("h") is not allowed
+a.cu(2): error: calling a __device__ function("_ZN1CC1E1?") from a __host__ function("h") is not allowed
+a.cu(3): error: identifier "weights" is undefined in device code
+a.cu(4): error: calling a constexpr __host__ function("max") is not allowed. The experimental flag '-x' can be used.
+)log",
+      workspace);
+  ASSERT_EQ(findings.size(), 4U);
+  EXPECT_TRUE(says(findings[0].advice, "__host__ __device__"));
+  EXPECT_TRUE(says(findings[1].advice, "__host__ __device__"));
+  EXPECT_TRUE(says(findings[2].advice, "only on the host"));
+  EXPECT_TRUE(findings[3].message.ends_with("is not allowed."));
+}
+
 GpuSearch match(int capability, int driver, int toolkit) {
   return match_toolkit({"GPU", capability, driver, toolkit, {75, 80, 86, 90}});
 }

@@ -38,6 +38,16 @@ Case case_from_picture(const PictureInput& input) {
   return test;
 }
 
+/// The general advice is to use blockIdx, which here would lead to blocks of one thread.
+std::optional<Finding> only_the_first(const Evidence& evidence) {
+  CellMask rest(evidence.wrong.size(), true);
+  rest.front() = false;
+  if (evidence.wrong != rest) return std::nullopt;
+  return Finding{"partly-written", "Only element 0 of d_out is right.",
+                 "A launch is <<<blocks, threads in each block>>>, in that order. Is there one block of n threads, "
+                 "and does each find its element from threadIdx.x?"};
+}
+
 const Registration kSquare({
     .folder = "01_square",
     .title = "Threads, qualifiers and a launch",
@@ -55,6 +65,7 @@ const Registration kSquare({
                      "The thread's index says which element of the input to square."),
             computes([](const Case& test, size_t i) { return std::pow(std::trunc(in(test, i)), 2); }, "rounding",
                      "Each input lost its fraction before it was squared.", "Is a float being kept in an int?"),
+            only_the_first,
         },
     .thresholds = {{idle_lanes(), 50}},
 });
