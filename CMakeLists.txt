@@ -29,5 +29,3 @@ if(BUILD_TESTING AND EXISTS "${PROJECT_SOURCE_DIR}/tests/CMakeLists.txt")
   find_package(GTest REQUIRED)
   add_subdirectory(tests)
 endif()
-
-include(cmake/PrecompiledHeaders.cmake)

@@ -27,4 +27,7 @@ foreach(cold_layer common ptx memory)
   target_compile_options(emulator_${cold_layer} PRIVATE -O1)
 endforeach()
 
+# Its files are slow to compile for their own sake, so several cores should share them.
+set_target_properties(emulator_ops PROPERTIES UNITY_BUILD OFF)
+
 add_subdirectory(runtime)

@@ -12,11 +12,12 @@ function(lab_library name)
 endfunction()
 
 # A part of the student's process. It has no line numbers, so that a crash is always placed in the student's file.
+# Its objects stay apart, because each program links only those that it needs.
 function(lab_harness_library name)
   lab_library(${name} ${ARGN})
   target_include_directories(${name} SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
   target_compile_options(${name} PRIVATE -g0)
-  set_target_properties(${name} PROPERTIES ARCHIVE_OUTPUT_DIRECTORY "${LAB_LIBRARY_DIR}")
+  set_target_properties(${name} PROPERTIES ARCHIVE_OUTPUT_DIRECTORY "${LAB_LIBRARY_DIR}" UNITY_BUILD OFF)
 endfunction()
 
 # Each folder depends only on those before it.

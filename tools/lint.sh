@@ -50,6 +50,18 @@ prepare_cuda_flags() {
   fi
 }
 
+# The build joins a target's files into one, which is also much quicker to lint. This puts each joined file in `cpp`, in
+# the place of its parts, and the settings where it will find them.
+use_joined_files() {
+  local -A joined_in=()
+  local joined file
+  while IFS= read -r joined; do
+    while IFS= read -r file; do joined_in[${file#"$root/"}]=$joined; done < <(sed -n 's/^#include "\(.*\)"$/\1/p' "$joined")
+  done < <(sed -n 's|^ *"file": "\(.*/Unity/.*\)",\?$|\1|p' "$build/compile_commands.json")
+  mapfile -t cpp < <(for file in "${cpp[@]}"; do echo "${joined_in[$file]-$file}"; done | sort -u)
+  git ls-files -z '*.clang-tidy' | xargs -0 cp --parents -t "$build"
+}
+
 check clang-format "${cpp[@]}" "${cuda[@]}" "${headers[@]}" -- clang-format --dry-run --Werror
 check shellcheck "${shell[@]}" -- shellcheck --external-sources
 check "ruff format" "${python[@]}" -- ruff format --check --line-length 120
@@ -59,11 +71,10 @@ check mypy "${python_source[@]}" -- mypy --strict --cache-dir "$build/lint/mypy"
 if ((${#cpp[@]} + ${#cuda[@]} > 0)); then
   [[ -f $build/compile_commands.json ]] || die "no build in $build. Run ./lab test first, or set LAB_BUILD_DIR."
   prepare_cuda_flags
-  # Without the precompiled headers, which clang cannot read, and which would hide a missing #include.
-  sed -E 's/ -Winvalid-pch -include .*cmake_pch\.hxx(\\")?//' "$build/compile_commands.json" >"$build/lint/compile_commands.json"
+  use_joined_files
   # From version 22, clang-tidy skips the system's headers, which makes it several times faster.
   each=(-P "$(job_count)" -I '{}' "$(command -v clang-tidy-22 || echo clang-tidy)" --quiet '{}')
-  check "clang-tidy, C++" "${cpp[@]}" -- "${each[@]}" -p "$build/lint" --extra-arg=-Wno-error
+  check "clang-tidy, C++" "${cpp[@]}" -- "${each[@]}" -p "$build" --extra-arg=-Wno-error
   check "clang-tidy, CUDA" "${cuda[@]}" -- "${each[@]}" -- "${cuda_flags[@]}"
 fi
 

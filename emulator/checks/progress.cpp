@@ -12,7 +12,7 @@
 namespace emu {
 namespace {
 
-using Clock = std::chrono::steady_clock;
+using WallClock = std::chrono::steady_clock;
 
 class ProgressWriter : public Observer {
  public:
@@ -20,9 +20,9 @@ class ProgressWriter : public Observer {
 
   void block_ends(const Block& block) override {
     constexpr std::chrono::milliseconds kPause(50);
-    static Clock::time_point due;  // Shared by all launches: there may be thousands of short ones.
+    static WallClock::time_point due;  // Shared by all launches: there may be thousands of short ones.
     ++ended_;
-    const Clock::time_point now = Clock::now();
+    const WallClock::time_point now = WallClock::now();
     if (now < due) return;
     due = now + kPause;
     // One write of one length, so that a reader never meets an empty file or the tail of an older line.

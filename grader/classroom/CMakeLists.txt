@@ -12,4 +12,4 @@ lab_library(lab_classroom cautions.cpp collect.cpp copies.cpp history.cpp marker
             setup.cpp sha256.cpp similarity.cpp store.cpp summary.cpp tables.cpp work.cpp "${CMAKE_CURRENT_BINARY_DIR}/digests.cpp")
 target_link_libraries(lab_classroom PUBLIC lab_gradebook lab_grading lab_intake lab_page PRIVATE lab_bench nlohmann_json::nlohmann_json)
 target_compile_options(lab_classroom PRIVATE -O0)
-set_source_files_properties(sha256.cpp PROPERTIES COMPILE_OPTIONS -O1 SKIP_PRECOMPILE_HEADERS ON)
+set_source_files_properties(sha256.cpp PROPERTIES COMPILE_OPTIONS -O1)

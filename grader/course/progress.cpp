@@ -12,13 +12,13 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Attempt, verdict, score, source_hash)
 
 namespace {
 
-constexpr int kFormat = 1;
+constexpr int kProgressFormat = 1;
 constexpr const char* kAttempts = ".lab/progress.json";
 constexpr const char* kHints = ".lab/hints.json";  // Apart, so that `hint` and `watch` never write the same file.
 
 template <typename Entry>
 struct Record {
-  int format = kFormat;
+  int format = kProgressFormat;
   std::map<std::string, Entry> exercises;
 };
 
@@ -28,7 +28,7 @@ Record<Entry> read(const fs::path& file) {
   try {
     const auto stored = nlohmann::json::parse(std::ifstream(file));
     stored.at("format").get_to(record.format);
-    if (record.format == kFormat) stored.at("exercises").get_to(record.exercises);
+    if (record.format == kProgressFormat) stored.at("exercises").get_to(record.exercises);
     return record;
   } catch (const nlohmann::json::exception&) {
     return {};
@@ -38,9 +38,9 @@ Record<Entry> read(const fs::path& file) {
 template <typename Entry>
 void update(const fs::path& file, const std::string& exercise, const Entry& entry) {
   Record<Entry> record = read<Entry>(file);
-  if (record.format > kFormat) throw LabError(shown(file) + " is from a newer version of the lab.");
+  if (record.format > kProgressFormat) throw LabError(shown(file) + " is from a newer version of the lab.");
   record.exercises[exercise] = entry;
-  write_file(file, nlohmann::json{{"format", kFormat}, {"exercises", record.exercises}}.dump(2) + "\n");
+  write_file(file, nlohmann::json{{"format", kProgressFormat}, {"exercises", record.exercises}}.dump(2) + "\n");
 }
 
 }  // namespace

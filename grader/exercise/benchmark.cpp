@@ -9,7 +9,7 @@
 namespace lab {
 namespace {
 
-std::list<Benchmark>& registry() {
+std::list<Benchmark>& registered_benchmarks() {
   static std::list<Benchmark> benchmarks;
   return benchmarks;
 }
@@ -17,15 +17,15 @@ std::list<Benchmark>& registry() {
 }  // namespace
 
 BenchmarkRegistration::BenchmarkRegistration(Benchmark benchmark) {
-  for (const Benchmark& other : registry()) {
+  for (const Benchmark& other : registered_benchmarks()) {
     if (other.name == benchmark.name) throw LabError("Two benchmarks are named " + other.name + ".");
   }
-  registry().push_back(std::move(benchmark));
+  registered_benchmarks().push_back(std::move(benchmark));
 }
 
 std::vector<const Benchmark*> all_benchmarks() {
   std::vector<const Benchmark*> benchmarks;
-  for (const Benchmark& benchmark : registry()) benchmarks.push_back(&benchmark);
+  for (const Benchmark& benchmark : registered_benchmarks()) benchmarks.push_back(&benchmark);
   const auto folder = [](const Benchmark* benchmark) { return all_exercises().at(benchmark->exercises[0]).folder; };
   std::stable_sort(benchmarks.begin(), benchmarks.end(), [&](auto* a, auto* b) { return folder(a) < folder(b); });
   return benchmarks;

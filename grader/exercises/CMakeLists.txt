@@ -8,6 +8,13 @@ lab_library(lab_exercises OBJECT ${sources})
 target_include_directories(lab_exercises SYSTEM PRIVATE ${OpenCV_INCLUDE_DIRS})
 target_link_libraries(lab_exercises PUBLIC lab_bones lab_chest lab_exercise lab_filters lab_picture PRIVATE opencv_core)
 
+# Where files are joined, each exercise's stay apart from the others', so that its author is free to choose names.
+set_target_properties(lab_exercises PROPERTIES UNITY_BUILD_MODE GROUP)
+foreach(source IN LISTS sources)
+  string(REGEX REPLACE ".*/([^/]+)/[^/]+$" "\\1" folder "${source}")
+  set_source_files_properties("${source}" PROPERTIES UNITY_GROUP "${folder}")
+endforeach()
+
 # As one file, because each benchmark needs OpenCV's slow headers; and fully optimised, because the CPU is timed too.
 file(GLOB benchmarks CONFIGURE_DEPENDS */benchmark.cpp)
 if(benchmarks)

@@ -6,6 +6,6 @@ lab_library(lab_intake archive.cpp choice.cpp definitions.cpp intake.cpp layout.
 target_link_libraries(lab_intake PUBLIC lab_base PRIVATE lab_build lab_file_kinds lab_process)
 target_compile_options(lab_intake PRIVATE -O0)
 # This one looks at every character.
-set_source_files_properties(definitions.cpp PROPERTIES COMPILE_OPTIONS -O1 SKIP_PRECOMPILE_HEADERS ON)
+set_source_files_properties(definitions.cpp PROPERTIES COMPILE_OPTIONS -O1)
 
 add_subdirectory(unpack)

@@ -11,7 +11,7 @@
 namespace lab {
 namespace {
 
-emu::Counters total_of(const Profile& profile) {
+emu::Counters sum_of_lines(const Profile& profile) {
   emu::Counters total;
   for (const KernelProfile& kernel : profile.kernels) total += kernel.total;
   return total;
@@ -53,7 +53,7 @@ std::string figure_text(const Measure& measure, double value) {
 void explain(Profile& profile) {
   // Rows that start in mid-sector, and warps that hang over an edge, cost about this much and cannot be helped.
   constexpr double kUnavoidable = 1.6;
-  const emu::Counters total = total_of(profile);
+  const emu::Counters total = sum_of_lines(profile);
   // These three do not depend on the number of cells.
   const auto value = [&](const Measure& measure) { return measure.value(total, 1); };
   const auto slowdown = [&](const Measure* measure) { return measure->slowdown(value(*measure)); };
@@ -127,7 +127,7 @@ Efficiency judge_efficiency(const std::vector<Threshold>& thresholds, double mar
     const bool is_of_host = measure.read_rounds != nullptr;
     const auto [value, place, advice] =
         is_of_host ? measure.read_rounds(counted.rounds)
-                   : Reading{measure.value(total_of(profile), static_cast<double>(cells)), {}, measure.advice};
+                   : Reading{measure.value(sum_of_lines(profile), static_cast<double>(cells)), {}, measure.advice};
     efficiency.marks.push_back(
         {std::string(measure.name), std::string(measure.unit), value, limit, value <= limit ? share : 0, share});
     if (value <= limit) continue;

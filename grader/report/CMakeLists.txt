@@ -15,4 +15,3 @@ configure_file(assets.cpp.in assets.cpp @ONLY)
 lab_library(lab_report base64.cpp drawing.cpp exercise_part.cpp packing.cpp report_page.cpp store.cpp values.cpp viewer.cpp
             "${CMAKE_CURRENT_BINARY_DIR}/assets.cpp")
 target_link_libraries(lab_report PUBLIC lab_grading lab_page)
-set_source_files_properties(exercise_part.cpp report_page.cpp store.cpp viewer.cpp PROPERTIES COMPILE_OPTIONS -O0)

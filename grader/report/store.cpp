@@ -11,7 +11,7 @@ namespace lab {
 namespace {
 
 /// Raise it when the script or the style could no longer show an older part.
-constexpr int kFormat = 1;
+constexpr int kPartFormat = 1;
 constexpr size_t kLargestPart = 32 * kMegabyte;
 
 fs::path file_of(const Course& course, const Exercise& exercise) {
@@ -37,15 +37,15 @@ Stored read(const fs::path& file) {
 
 std::optional<ExercisePart> load_part(const Course& course, const Exercise& exercise) {
   const auto [format, fields] = read(file_of(course, exercise));
-  if (format != kFormat || fields.size() != 5) return std::nullopt;
+  if (format != kPartFormat || fields.size() != 5) return std::nullopt;
   return ExercisePart{
       fields[0], verbatim(fields[1]), verbatim(fields[2]), verbatim(fields[3]), {.kept = verbatim(fields[4])}};
 }
 
 void save_part(const Course& course, const Exercise& exercise, const ExercisePart& part) {
   const fs::path file = file_of(course, exercise);
-  if (read(file).format > kFormat) throw LabError(shown(file) + " is from a newer version of the lab.");
-  std::string bytes = fmt::format("{}\n", kFormat);
+  if (read(file).format > kPartFormat) throw LabError(shown(file) + " is from a newer version of the lab.");
+  std::string bytes = fmt::format("{}\n", kPartFormat);
   for (const std::string* field :
        {&part.source_hash, &part.badge.str(), &part.marks.str(), &part.body.str(), &part.values.kept.str()})
     (bytes += *field) += '\0';

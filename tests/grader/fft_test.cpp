@@ -36,7 +36,7 @@ void expect_best_is(const Expected& expected, const cv::Mat& values, const std::
   }
 }
 
-std::vector<Case> small_cases(const Exercise& exercise) {
+std::vector<Case> cases_but_the_large(const Exercise& exercise) {
   Random random(1);
   std::vector<Case> cases = exercise.cases(random);
   std::erase_if(cases, [](const Case& test) { return test.group == group::kLarge; });
@@ -45,7 +45,7 @@ std::vector<Case> small_cases(const Exercise& exercise) {
 
 TEST(Fft, ReferenceIsOpenCvs) {
   const Exercise& exercise = all_exercises().at("fft");
-  for (const Case& test : small_cases(exercise)) {
+  for (const Case& test : cases_but_the_large(exercise)) {
     expect_best_is(exercise.reference(test), dft(doubles_of(test.array(0)), fft::is_inverse(test), cv::DFT_ROWS),
                    test.name);
   }
@@ -53,7 +53,7 @@ TEST(Fft, ReferenceIsOpenCvs) {
 
 TEST(Fft, ReferenceInTwoDimensionsIsOpenCvs) {
   const Exercise& exercise = all_exercises().at("fft2d");
-  for (const Case& test : small_cases(exercise)) {
+  for (const Case& test : cases_but_the_large(exercise)) {
     cv::Mat values = dft(doubles_of(test.array(0)), fft::is_inverse(test));
     if (fft2d::is_filter(test)) {
       cv::Mat gain;
@@ -67,7 +67,7 @@ TEST(Fft, ReferenceInTwoDimensionsIsOpenCvs) {
 /// Whether every case accepts a transform whose angles are all `factor` times the right ones.
 bool accepts_angles_times(double factor) {
   const Exercise& exercise = all_exercises().at("fft");
-  for (const Case& test : small_cases(exercise)) {
+  for (const Case& test : cases_but_the_large(exercise)) {
     const Shape& shape = test.array(0).shape;
     const fft::Signal output =
         fft::transform_rows(fft::signal_of(test.array(0)), shape.cols, fft::is_inverse(test), {.angle_factor = factor});

@@ -17,7 +17,8 @@ configure() {
   local options extra
   options=("-DCMAKE_CXX_COMPILER=$compiler" "-DCUDAToolkit_NVCC_EXECUTABLE=$nvcc")
   if [[ ! -f $build/CMakeCache.txt ]]; then
-    options+=(-DBUILD_TESTING=OFF -DLAB_EXERCISE_TARGETS=OFF -DLAB_PRECOMPILED_HEADERS=ON)
+    # Most of our files take longer to read their headers than to compile, so each target is compiled as one file.
+    options+=(-DBUILD_TESTING=OFF -DLAB_EXERCISE_TARGETS=OFF -DCMAKE_UNITY_BUILD=ON -DCMAKE_UNITY_BUILD_BATCH_SIZE=0)
     have ninja && options+=(-G Ninja)
   fi
   [[ $goal == test ]] && options+=(-DBUILD_TESTING=ON)
@@ -56,7 +57,7 @@ try_apt_only_programs "$goal"
 nvcc=$(command -v nvcc)
 compiler=$(command -v "${CXX:-g++}")
 [[ ! -f $build/toolchain.txt || $(head -n 3 "$build/toolchain.txt") == "$(describe_toolchain)" ]] || afresh=true
-has_space "$build" 500 "the build" || die "make room there, or set LAB_BUILD_DIR to another folder."
+has_space "$build" 300 "the build" || die "make room there, or set LAB_BUILD_DIR to another folder."
 
 if [[ -x $build/bin/lab ]]; then
   say "bringing the build in $build up to date"
