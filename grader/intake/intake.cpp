@@ -131,7 +131,7 @@ Intake take_in(const fs::path& source, const std::vector<WantedAnswer>& wanted, 
   }
 
   Download download = read_layout(root, was_archive, wanted, fs::weakly_canonical(fs::absolute(folder)));
-  if (download.layout == Layout::kFolders) adopt_links(download, refusals);
+  if (download.layout == DownloadLayout::kFolders) adopt_links(download, refusals);
   if (download.uploads.empty()) {
     throw UsageError(fmt::format(
         "{} holds no students. It should hold a folder or an archive for each, or be Canvas's or Moodle's download. "

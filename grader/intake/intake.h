@@ -40,10 +40,10 @@ struct Student {
   std::vector<std::string> notes;  ///< Whole sentences on files that were passed over. They name no other student.
 };
 
-enum class Layout : uint8_t { kFolders, kCanvas, kMoodle };
+enum class DownloadLayout : uint8_t { kFolders, kCanvas, kMoodle };
 
 struct Intake {
-  Layout layout = Layout::kFolders;
+  DownloadLayout layout = DownloadLayout::kFolders;
   std::vector<Student> students;   ///< In order of name.
   std::vector<std::string> notes;  ///< Whole sentences on what belongs to no student.
 };

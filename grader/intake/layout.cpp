@@ -71,7 +71,7 @@ std::optional<Upload> plain_upload(const fs::path& path) {
   return Upload{.path = path, .student = archive_stem(name), .name = name};
 }
 
-Download sorted_out(const Paths& paths, Layout layout, std::optional<Upload> (*upload_of)(const fs::path&)) {
+Download sorted_out(const Paths& paths, DownloadLayout layout, std::optional<Upload> (*upload_of)(const fs::path&)) {
   Download download{.layout = layout};
   for (const fs::path& path : paths) {
     if (std::optional<Upload> upload = upload_of(path)) {
@@ -84,9 +84,10 @@ Download sorted_out(const Paths& paths, Layout layout, std::optional<Upload> (*u
 }
 
 Download sorted_out(const Paths& paths) {
-  if (Download moodle = sorted_out(paths, Layout::kMoodle, moodle_upload); !moodle.uploads.empty()) return moodle;
+  if (Download moodle = sorted_out(paths, DownloadLayout::kMoodle, moodle_upload); !moodle.uploads.empty())
+    return moodle;
   // A folder's name can look like Canvas's by chance, as in pupil_2031_04_final.
-  Download canvas = sorted_out(paths, Layout::kCanvas, canvas_upload);
+  Download canvas = sorted_out(paths, DownloadLayout::kCanvas, canvas_upload);
   const auto is_file = [](const Upload& upload) { return !is_real_folder(upload.path); };
   if (std::any_of(canvas.uploads.begin(), canvas.uploads.end(), is_file) &&
       canvas.uploads.size() >= static_cast<size_t>(std::count_if(paths.begin(), paths.end(), [](const fs::path& path) {
@@ -94,11 +95,11 @@ Download sorted_out(const Paths& paths) {
       }))) {
     return canvas;
   }
-  return sorted_out(paths, Layout::kFolders, plain_upload);
+  return sorted_out(paths, DownloadLayout::kFolders, plain_upload);
 }
 
 bool has_course_folders(const Download& download, const std::vector<WantedAnswer>& wanted) {
-  return download.layout == Layout::kFolders &&
+  return download.layout == DownloadLayout::kFolders &&
          std::any_of(download.uploads.begin(), download.uploads.end(), [&](const Upload& upload) {
            const std::string name = lower_case(upload.student);
            return name == "problem_sets" || std::any_of(wanted.begin(), wanted.end(),
@@ -108,7 +109,7 @@ bool has_course_folders(const Download& download, const std::vector<WantedAnswer
 
 /// Whether the only folder in a folder is the class, and not its only student.
 bool is_class(const Download& inside, bool was_archive, const std::vector<WantedAnswer>& wanted) {
-  if (inside.layout != Layout::kFolders) return true;
+  if (inside.layout != DownloadLayout::kFolders) return true;
   const size_t sources = std::count_if(inside.strays.begin(), inside.strays.end(),
                                        [](const fs::path& path) { return is_source_name(path.string()); });
   return !has_course_folders(inside, wanted) && inside.uploads.size() > std::max<size_t>(sources, was_archive ? 0 : 1);
@@ -151,8 +152,8 @@ Download read_layout(const fs::path& root, bool was_archive, const std::vector<W
 
   // The chain of only children ends at the class, or at its only student.
   Paths strays;
-  for (Download outer = download;
-       outer.layout == Layout::kFolders && outer.uploads.size() == 1 && is_real_folder(outer.uploads[0].path);) {
+  for (Download outer = download; outer.layout == DownloadLayout::kFolders && outer.uploads.size() == 1 &&
+                                  is_real_folder(outer.uploads[0].path);) {
     strays.insert(strays.end(), outer.strays.begin(), outer.strays.end());
     outer = download_in(outer.uploads[0].path);
     if (has_course_folders(outer, wanted)) break;

@@ -19,7 +19,7 @@ struct Upload {
 };
 
 struct Download {
-  Layout layout = Layout::kFolders;
+  DownloadLayout layout = DownloadLayout::kFolders;
   std::vector<Upload> uploads;
   std::vector<fs::path> strays;  ///< What belongs to nobody.
 };

@@ -23,7 +23,7 @@ TEST_F(Folders, CanvasNamesGiveIdsLatenessAndTheLatestUpload) {
   write("submissions/rubric.txt", "");
   write("__MACOSX/submissions/._x", "");
   const Intake intake = take(source());
-  EXPECT_EQ(intake.layout, Layout::kCanvas);
+  EXPECT_EQ(intake.layout, DownloadLayout::kCanvas);
   EXPECT_EQ(outline(intake), "anon=hidden late, late=none, pupil_b=new, pupila (11)=new late, pupila (12)=namesake");
   EXPECT_EQ(intake.students[4].answers.at("fft").origin, "hw_1_2_final.cu");
   EXPECT_EQ(intake.students[3].key, "pupila-11");
@@ -36,7 +36,7 @@ TEST_F(Folders, MoodleNamesAreReadWithFoldersOrWithout) {
   write("Student Ünï_22_assignsubmission_file/deep/a.cu", answer("two"));
   write(". Pupil_23_assignsubmission_file_my_work.cu", answer("three"));
   const Intake intake = take(source());
-  EXPECT_EQ(intake.layout, Layout::kMoodle);
+  EXPECT_EQ(intake.layout, DownloadLayout::kMoodle);
   EXPECT_EQ(outline(intake), ". Pupil=three, Student Ünï (21)=one, Student Ünï (22)=two");
   EXPECT_EQ(intake.students[0].answers.at("fft").origin, "my_work.cu");
   EXPECT_EQ(intake.students[0].id, "23");
