@@ -27,6 +27,9 @@ const char* advice_for(const Origin& origin) {
     return "Shared memory starts with whatever the last block left. Write every element that is read, then "
            "__syncthreads().";
   }
+  if (origin.region->kind == RegionKind::kArray) {
+    return "A CUDA array starts with rubbish. Fill all of it with cudaMemcpy2DToArray, which takes the width in bytes.";
+  }
   return "cudaMalloc does not clear memory. Fill it first, with cudaMemcpy, cudaMemset or a kernel, and check that the "
          "size is in bytes.";
 }

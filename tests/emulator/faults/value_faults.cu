@@ -224,3 +224,27 @@ FAULT(carried_through_the_maths_library) {
   Buffer<float> out(32);
   gamma_of_a_tile<<<1, 32>>>(out, 20, mistake ? 32 : 20);
 }
+
+__global__ void fetch_row(cudaTextureObject_t texture, float* out) {
+  // error: uninitialized "cudaMemcpy2DToArray"
+  out[threadIdx.x] = 2 * tex2D<float>(texture, threadIdx.x + 0.5f, 0.5f);
+}
+
+// The width was given in texels, so only the first quarter is copied.
+FAULT(array_is_partly_filled) {
+  const float texels[32] = {};
+  const cudaChannelFormatDesc format = cudaCreateChannelDesc<float>();
+  cudaResourceDesc resource = {};
+  resource.resType = cudaResourceTypeArray;
+  CHECK(cudaMallocArray(&resource.res.array.array, &format, 32, 1));
+  CHECK(cudaMemcpy2DToArray(resource.res.array.array, 0, 0, texels, sizeof(texels), mistake ? 32 : sizeof(texels), 1,
+                            cudaMemcpyHostToDevice));
+  const cudaTextureDesc reading = {};
+  cudaTextureObject_t texture = 0;
+  CHECK(cudaCreateTextureObject(&texture, &resource, &reading, nullptr));
+  Buffer<float> out(32);
+  fetch_row<<<1, 32>>>(texture, out);
+  cudaDeviceSynchronize();
+  cudaDestroyTextureObject(texture);
+  cudaFreeArray(resource.res.array.array);
+}
