@@ -17,17 +17,16 @@ size_t window_start(size_t wrong, size_t length, size_t total) {
   return std::min(wrong - std::min<size_t>(wrong, 1), total - length);
 }
 
-/// A byte in the middle of a gap is right by chance when its expected value is the poison. It is shown as part of the
-/// gap.
-CellMask gaps_of(const Evidence& evidence) {
-  CellMask blank = unwritten_cells(evidence);
-  if (evidence.output.shape.channels > 1) return blank;
-  const auto spread = [&](size_t from, size_t to) {
-    if (blank[from] && is_poison(evidence.output, to)) blank[to] = true;
+/// Padding must stay as it was, so there the poison is expected along a whole row or column.
+bool is_padding(const Array& expected, size_t cell) {
+  const auto is_all_poison = [&](size_t first, size_t stride, size_t count) {
+    size_t i = 0;
+    while (i < count && is_poison(expected, first + i * stride)) ++i;
+    return count > 1 && i == count;
   };
-  for (size_t cell = 1; cell < blank.size(); ++cell) spread(cell - 1, cell);
-  for (size_t cell = blank.size() - 1; cell > 0; --cell) spread(cell, cell - 1);
-  return blank;
+  const Shape& shape = expected.shape;
+  const size_t col = cell % shape.cols;
+  return is_all_poison(col, shape.cols, shape.rows) || is_all_poison(cell - col, 1, shape.cols);
 }
 
 template <typename Cell>
@@ -41,6 +40,18 @@ auto window(const CellView& view, size_t rows, size_t cols, size_t stride, Cell 
 }
 
 }  // namespace
+
+CellMask gaps_of(const Evidence& evidence) {
+  CellMask blank = unwritten_cells(evidence);
+  if (evidence.output.shape.channels > 1) return blank;
+  const auto spread = [&](size_t from, size_t to) {
+    if (!blank[from] || blank[to] || !is_poison(evidence.output, to)) return;
+    blank[to] = !is_padding(evidence.expected.best, to);
+  };
+  for (size_t cell = 1; cell < blank.size(); ++cell) spread(cell - 1, cell);
+  for (size_t cell = blank.size() - 1; cell > 0; --cell) spread(cell, cell - 1);
+  return blank;
+}
 
 CellView cell_view(const Evidence& evidence) {
   const Shape& shape = evidence.output.shape;
@@ -60,8 +71,10 @@ CellView cell_view(const Evidence& evidence) {
       add(buffer.name, buffer.array, {});
   }
   add("expected", evidence.expected.best, {});
-  add(evidence.test.output().name, evidence.output, gaps_of(evidence));
-  view.wrong = window(view, rows, cols, shape.cols, [&](size_t cell) -> bool { return evidence.wrong[cell]; });
+  const CellMask gaps = gaps_of(evidence);
+  add(evidence.test.output().name, evidence.output, gaps);
+  view.wrong =
+      window(view, rows, cols, shape.cols, [&](size_t cell) -> bool { return evidence.wrong[cell] || gaps[cell]; });
   return view;
 }
 

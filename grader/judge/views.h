@@ -6,6 +6,10 @@
 
 namespace lab {
 
+/// The cells that were never written. A byte in a gap is right by chance when its expected value is the poison, and is
+/// shown as part of the gap.
+CellMask gaps_of(const Evidence& evidence);
+
 /// The cells around the first wrong one, as many as fit a terminal.
 CellView cell_view(const Evidence& evidence);
 

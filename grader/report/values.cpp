@@ -6,7 +6,7 @@
 #include <cstring>
 
 #include "grader/base/files.h"
-#include "grader/judge/causes.h"
+#include "grader/judge/views.h"
 #include "grader/report/packing.h"
 
 namespace lab {
@@ -23,13 +23,13 @@ std::vector<State> states_of(const Trial& trial) {
   std::vector<State> states(trial.wrong.size(), kRight);
   if (std::find(trial.wrong.begin(), trial.wrong.end(), true) == trial.wrong.end()) return states;
   const std::vector<emu::Writer>& writers = trial.execution.writers.elements;
-  const CellMask guessed = writers.empty() ? unwritten_cells(trial.evidence()) : CellMask();
+  const CellMask gaps = gaps_of(trial.evidence());
   for (size_t cell = 0; cell < states.size(); ++cell) {
-    if (!trial.wrong[cell]) continue;
+    if (!trial.wrong[cell] && !gaps[cell]) continue;
     const bool is_blank = writers.empty()
-                              ? guessed[cell]
+                              ? gaps[cell]
                               : !writers[cell].exists() && is_poison(trial.output, cell * trial.output.shape.channels);
-    states[cell] = is_blank ? kUnwritten : kWrong;
+    states[cell] = is_blank ? kUnwritten : (trial.wrong[cell] ? kWrong : kRight);
   }
   return states;
 }

@@ -113,6 +113,25 @@ TEST_P(Causes, ViewsPointAtTheWrongCell) {
   for (size_t cell = 0; cell < rows * cols; ++cell) ASSERT_EQ(difference.get(3 * cell) > 0, cell == 20 * cols + 30);
 }
 
+TEST_P(Causes, AnUnwrittenCellIsMarkedThoughThePoisonIsItsAnswer) {
+  const size_t by_chance = 20 * cols + 31;
+  expected.best.set(by_chance, kPoison);
+  const Evidence gap = spoilt([&](size_t r, size_t c) { return r == 20 && c >= 29 ? kPoison : right(r, c); });
+  wrong[by_chance - 1] = true;
+  wrong[by_chance] = false;
+  const auto shown = [&] {
+    const CellView view = cell_view(gap);
+    const size_t row = 20 - view.first_row;
+    const size_t col = 31 - view.first_col;
+    return view.tables.back().rows.at(row).at(col) + (view.wrong.at(row).at(col) ? "*" : "");
+  };
+  EXPECT_EQ(shown(), "unwritten*");
+
+  // A whole column of it is padding, which is right to leave alone.
+  for (size_t row = 0; row < rows; ++row) expected.best.set(row * cols + 31, kPoison);
+  EXPECT_EQ(shown(), "165");
+}
+
 TEST_P(Causes, AGapIsDrawnWhole) {
   const Array difference =
       difference_picture(spoilt([&](size_t r, size_t c) { return r < 5 ? right(r, c) : kPoison; }));
