@@ -59,14 +59,17 @@ class Page(unittest.TestCase):
         self.assertIn(f"d_greyImage[{50 * COLS + 100}]", text)
         self.assertIn("thread (4, 2) of block (6, 3) in rgba_to_greyscale, at line 15", text)
         self.assertIn("greyImage[row * numCols + col] =", text)
-        self.assertIn("No thread wrote it, and no copy", self.point("greyscale", 550, 50, "difference")[0])
+        self.assertIn("No thread wrote it, and nothing was copied", self.point("greyscale", 550, 50, "difference")[0])
         text, values = self.point("greyscale", 550, 312)
         self.assertIn("Written by cudaMemset, not by a thread", text)
         self.assertEqual(values[1], "7")
         self.assertEqual(values[3], f"{7 - int(values[2])}, wrong")
         canvas = "#greyscale [data-role=difference] canvas"
-        corner = self.of(canvas, "[...it.getContext('2d').getImageData(543, 311, 2, 2).data]")
-        self.assertEqual([corner[0:3], corner[4:7], corner[12]], [[18, 23, 30], [40, 110, 255], 255])
+        strip = self.of(canvas, "[...it.getContext('2d').getImageData(543, 0, 14, 313).data]")
+        colours = [tuple(strip[i : i + 3]) for i in range(0, len(strip), 4)]
+        # No hole in the missing edge, not even where the right grey happens to be the poison.
+        self.assertEqual(colours[:-14], ([(18, 23, 30)] + [(40, 110, 255)] * 13) * 312)
+        self.assertEqual(colours[-13][0], 255)
 
     def test_floats_are_exact_and_writers_follow_copies(self):
         self.open()
@@ -96,6 +99,9 @@ class Page(unittest.TestCase):
         self.open()
         self.place("greyscale", "wipe", 0, 0)
         self.assertIn("Row 0, column 544", self.read("greyscale")[0])
+        self.assertEqual(self.of("#greyscale [aria-pressed=true]", "it.textContent"), "Difference")
+        self.of("#greyscale .views :first-child", "it.focus()")
+        self.browser.press(" ", 32)
         self.of("#greyscale .stage .frame", "it.focus()")
         self.browser.press("ArrowUp", 38)
         self.browser.press("ArrowLeft", 37)

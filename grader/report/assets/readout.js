@@ -34,7 +34,7 @@ function writerText(surface, square, sites) {
   if (!site && copy) return ["Written by ", element("code", "", copy.name), ", not by a thread."];
   if (!site) {
     const isUnwritten = surface.state.words[square] === UNWRITTEN;
-    return [element("b", "", "No thread wrote it"), isUnwritten ? ", and no copy." : ", and no CUDA copy. It is as the host left it."];
+    return [element("b", "", "No thread wrote it"), isUnwritten ? ", and nothing was copied here." : ", and no CUDA copy. It is as the host left it."];
   }
   const number = surface.thread.words[square];
   const thread = indexText(number % site.threads, site.block), block = indexText(Math.floor(number / site.threads), site.grid);

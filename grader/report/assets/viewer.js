@@ -27,7 +27,7 @@ function addMaps(viewer, frameOf, surface, sites) {
 }
 
 // Buttons that put another of the small pictures on the stage, over the wipe.
-function addViews(viewer, frameOf) {
+function addViews(viewer, frameOf, first) {
   const stage = frameOf("wipe"), cover = element("span", "cover"), views = element("div", "views");
   const choices = [["Wipe"], ["Input", viewer.querySelector('[data-role="input"][data-surface="0"] img')],
                    ["Difference", frameOf("difference").firstChild], ["Who wrote it", frameOf("writers")?.firstChild]];
@@ -44,7 +44,7 @@ function addViews(viewer, frameOf) {
   }
   stage.append(cover);
   stage.before(views);
-  views.firstChild.click();
+  [...views.children].find(button => button.textContent === first).click();
 }
 
 // One that was never written, or else the one that is furthest off; -1 if all are right.
@@ -113,7 +113,8 @@ async function start(viewer) {
   const sites = sitesIn(viewer);
   if (frameOf("wipe")) {
     addMaps(viewer, frameOf, surfaces[0], sites);
-    addViews(viewer, frameOf);
+    // The wipe hides half of the output, and a missing edge with it.
+    addViews(viewer, frameOf, worstSquare(surfaces[0]) >= 0 ? "Difference" : "Wipe");
   }
   addProbe(viewer, surfaces, sites);
 }
