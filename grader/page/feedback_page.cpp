@@ -12,8 +12,10 @@ namespace lab {
 namespace {
 
 Html badges_of(const ExerciseFeedback& exercise) {
-  Html badges = exercise.result ? badge(name_of(exercise.result->verdict), tone_of(exercise.result->verdict))
-                                : badge("not graded", exercise.mark ? Tone::kPlain : Tone::kWarn);
+  const bool is_missing = exercise.mark && !exercise.override_reason;  // Only then does no result earn a mark.
+  Html badges = exercise.result
+                    ? badge(name_of(exercise.result->verdict), tone_of(exercise.result->verdict))
+                    : badge(is_missing ? "no answer" : "not graded", exercise.mark ? Tone::kPlain : Tone::kWarn);
   if (exercise.is_late) badges += badge("late", Tone::kWarn);
   if (exercise.override_reason) badges += badge("overridden", Tone::kPlain);
   return badges;

@@ -111,6 +111,14 @@ TEST(Pages, FeedbackItemisesMarksAndNeverShowsNoMarkAsZero) {
   }
 }
 
+TEST(Pages, FeedbackTellsAMissingAnswerFromOneThatWasMarkedByHand) {
+  const std::string text =
+      words_in(feedback_page({.exercises = {{.name = "a", .mark = 0, .max_mark = 10},
+                                            {.name = "b", .mark = 7, .max_mark = 10, .override_reason = "Agreed."}}}));
+  EXPECT_TRUE(says(text, "a no answer 0 / 10"));
+  EXPECT_TRUE(says(text, "b not graded overridden 7 / 10"));
+}
+
 TEST(Pages, TheClassPageCountsMarksAndMistakes) {
   ClassSummary summary{.exercises = {{"a", 10}}};
   for (const ClassMark& mark : std::vector<ClassMark>{{10, Verdict::kPass},
