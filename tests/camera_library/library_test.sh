@@ -25,7 +25,7 @@ expect_the_moving_ball() {
 }
 
 test_the_ctypes_client_shows_frames() {
-  command -v python3 >/dev/null || skip "no python3"
+  need python3
   expect_status 0 python3 "$library/clients/show_frames.py" "$BUILT/libtrt.so" "my frames"
   expect_the_moving_ball
   expect_status 1 python3 "$library/clients/show_frames.py" gone.so frames

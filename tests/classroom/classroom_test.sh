@@ -29,7 +29,7 @@ test_an_edit_changes_the_graders_version_for_the_exercises_that_it_touches() {
 }
 
 test_slow_the_benchmark_gets_every_mark_right_through_kills() {
-  command -v python3 >/dev/null || skip "there is no python3"
+  need python3
   mkdir -p course/problem_sets/04_greyscale
   cp "$repository/problem_sets/utils.h" course/problem_sets
   cp "$repository/problem_sets/04_greyscale/greyscale.h" course/problem_sets/04_greyscale

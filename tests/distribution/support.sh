@@ -5,14 +5,6 @@
 export CUDA_VISIBLE_DEVICES=-1
 unset LAB_COURSE
 
-# cannot REASON: skips the test, except where everything is known to be there.
-cannot() {
-  [[ -z ${LAB_SKIP_NOTHING-} ]] || fail "$*"
-  skip "$*"
-}
-
-need() { for program in "$@"; do command -v "$program" >/dev/null || cannot "it needs $program"; done; }
-
 expect_file() { [[ -f $1 ]] || fail "there is no $1"; }
 expect_absent() { for path in "$@"; do [[ ! -e $path ]] || fail "$path should not be there"; done; }
 

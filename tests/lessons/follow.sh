@@ -29,8 +29,6 @@ make_course() {
 # is_left_out FOLDER: whether that is an exercise which course.toml does not have.
 is_left_out() { [[ -d $repository/grader/exercises/$1 ]] && ! grep -q "^name = \"${1#*_}\"" "$repository/course.toml"; }
 
-has_gpu() { "$LAB" exec --backend gpu "$repository/lessons/00_gpu_model/hello.cu" &>/dev/null; }
-
 # run_commands MARKS LINE...: sets `printed` to all that they print.
 run_commands() {
   local status=0 command

@@ -18,6 +18,16 @@ skip() {
   exit 77
 }
 
+# cannot REASON: skips the test, except where everything is known to be there.
+cannot() {
+  [[ -z ${LAB_SKIP_NOTHING-} ]] || fail "$*"
+  skip "$*"
+}
+
+need() { for program in "$@"; do command -v "$program" >/dev/null || cannot "it needs $program"; done; }
+
+has_gpu() { "$LAB" exec --backend gpu "$repository/lessons/00_gpu_model/hello.cu" &>/dev/null; }
+
 # expect_status STATUS COMMAND...: what it prints is kept in $scratch/stdout and $scratch/stderr.
 expect_status() {
   local status=0

@@ -88,7 +88,7 @@ keep() {
 # The other tests give the same reason.
 give_up() {
   echo "Skipped: $*" | tee "$link.skipped"
-  [[ -z ${LAB_SKIP_NOTHING-} ]] || { echo "But LAB_REQUIRE_SLURM is set." && exit 1; }
+  [[ -z ${LAB_SKIP_NOTHING-} ]] || { echo "But LAB_SKIP_NOTHING is set." && exit 1; }
   exit 77
 }
 

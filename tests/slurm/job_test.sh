@@ -148,7 +148,7 @@ test_modules_are_loaded_on_the_node_and_nothing_may_be_installed() {
 
 test_what_the_node_does_not_share_is_named() {
   local private
-  [[ -f $CLUSTER/namespace.pid ]] || skip_outside_ci "with no namespaces, the node shares every folder."
+  [[ -f $CLUSTER/namespace.pid ]] || cannot "with no namespaces, the node shares every folder."
   private=$(realpath "$CLUSTER/private")
   cp problem_sets/01_square/student_func.cu "$private/answer.cu"
   expect_status 2 ./lab grade square --source "$private/answer.cu" --backend emulator --slurm

@@ -2,9 +2,7 @@
 # shellcheck disable=SC2154 # `scratch`, `script` and `repository` come from tests/shell/run.sh, CLUSTER from CMake.
 # Puts a test on the login node of the cluster that cluster.sh started. No test ever talks to another Slurm.
 
-skip_outside_ci() { if [[ -n ${LAB_SKIP_NOTHING-} ]]; then fail "$@"; else skip "$@"; fi; }
-
-[[ -e $CLUSTER/ready ]] || skip_outside_ci "$(sed 's/^Skipped: //' "$CLUSTER.skipped" 2>/dev/null || echo "no cluster is running.")"
+[[ -e $CLUSTER/ready ]] || cannot "$(sed 's/^Skipped: //' "$CLUSTER.skipped" 2>/dev/null || echo "no cluster is running.")"
 if [[ -f $CLUSTER/namespace.pid ]]; then
   network=/proc/$(<"$CLUSTER/namespace.pid")/ns/net
   if [[ ! $network -ef /proc/self/ns/net ]]; then

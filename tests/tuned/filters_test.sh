@@ -16,6 +16,6 @@ test_slow_awkward_sizes_on_the_emulator() { try_filters emulator; }
 
 # Only here do the asynchronous copies to shared memory run.
 test_slow_awkward_sizes_on_a_gpu() {
-  "$LAB" exec --backend gpu "$repository/lessons/00_gpu_model/hello.cu" &>/dev/null || skip "there is no GPU"
+  has_gpu || skip "there is no GPU"
   try_filters gpu large
 }

@@ -33,7 +33,7 @@ test_slow_awkward_sizes_on_the_emulator() { try_awkward_sizes emulator 300007; }
 
 # Only here do blocks really run side by side, and do the paths for newer GPUs run at all.
 test_slow_awkward_sizes_on_a_gpu() {
-  "$LAB" exec --backend gpu "$repository/lessons/00_gpu_model/hello.cu" &>/dev/null || skip "there is no GPU"
+  has_gpu || skip "there is no GPU"
   try_awkward_sizes gpu 9000001
 }
 
@@ -56,6 +56,6 @@ try_every_length() {
 test_slow_every_fft_length_on_the_emulator() { try_every_length emulator 2 8; }
 
 test_slow_every_fft_length_on_a_gpu() {
-  "$LAB" exec --backend gpu "$repository/lessons/00_gpu_model/hello.cu" &>/dev/null || skip "there is no GPU"
+  has_gpu || skip "there is no GPU"
   try_every_length gpu 2 4 256
 }
