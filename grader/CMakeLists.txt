@@ -1,7 +1,6 @@
 set(LAB_LIBRARY_DIR "${PROJECT_BINARY_DIR}/lib/lab")
 
-# Every student builds the grader once and then waits for nvcc, not for us: -O1 where pixels are looped over, and
-# folders that only pass things along lower that to -O0.
+# Every student builds the grader once and then waits for nvcc, not for us: -O1 is enough to loop over pixels.
 function(lab_library name)
   if(NOT ARGV1 STREQUAL "OBJECT")
     set(kind STATIC)
@@ -9,6 +8,12 @@ function(lab_library name)
   add_library(${name} ${kind} ${ARGN})
   target_include_directories(${name} PUBLIC "${PROJECT_SOURCE_DIR}")
   target_compile_options(${name} PRIVATE -O1)
+endfunction()
+
+# A folder that only passes things along, and so is not worth optimising.
+function(lab_plain_library name)
+  lab_library(${name} ${ARGN})
+  target_compile_options(${name} PRIVATE -O0)
 endfunction()
 
 # A part of the student's process. It has no line numbers, so that a crash is always placed in the student's file.

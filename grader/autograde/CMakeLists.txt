@@ -1,3 +1,2 @@
-lab_library(lab_autograde autograde.cpp worker.cpp)
+lab_plain_library(lab_autograde autograde.cpp worker.cpp)
 target_link_libraries(lab_autograde PUBLIC lab_grading PRIVATE lab_intake)
-target_compile_options(lab_autograde PRIVATE -O0)

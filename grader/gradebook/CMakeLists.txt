@@ -1,3 +1,2 @@
-lab_library(lab_gradebook csv.cpp export.cpp gradebook.cpp sheet.cpp)
+lab_plain_library(lab_gradebook csv.cpp export.cpp gradebook.cpp sheet.cpp)
 target_link_libraries(lab_gradebook PUBLIC lab_base)
-target_compile_options(lab_gradebook PRIVATE -O0)

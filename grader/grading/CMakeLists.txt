@@ -1,3 +1,2 @@
-lab_library(lab_grading answer.cpp exhibit.cpp grade.cpp headers.cpp once.cpp pictures.cpp)
+lab_plain_library(lab_grading answer.cpp exhibit.cpp grade.cpp headers.cpp once.cpp pictures.cpp)
 target_link_libraries(lab_grading PUBLIC lab_course lab_judge)
-target_compile_options(lab_grading PRIVATE -O0)

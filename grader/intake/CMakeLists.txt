@@ -1,10 +1,8 @@
-lab_library(lab_file_kinds file_kinds.cpp)
+lab_plain_library(lab_file_kinds file_kinds.cpp)
 target_link_libraries(lab_file_kinds PUBLIC lab_base)
-target_compile_options(lab_file_kinds PRIVATE -O0)
 
-lab_library(lab_intake archive.cpp choice.cpp definitions.cpp intake.cpp layout.cpp search.cpp)
+lab_plain_library(lab_intake archive.cpp choice.cpp definitions.cpp intake.cpp layout.cpp search.cpp)
 target_link_libraries(lab_intake PUBLIC lab_base PRIVATE lab_build lab_file_kinds lab_process)
-target_compile_options(lab_intake PRIVATE -O0)
 # This one looks at every character.
 set_source_files_properties(definitions.cpp PROPERTIES COMPILE_OPTIONS -O1)
 

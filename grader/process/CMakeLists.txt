@@ -1,6 +1,5 @@
-lab_library(lab_process process.cpp sandbox.cpp spawn.cpp toolchain.cpp)
+lab_plain_library(lab_process process.cpp sandbox.cpp spawn.cpp toolchain.cpp)
 target_link_libraries(lab_process PUBLIC lab_base PRIVATE ${CMAKE_DL_LIBS})
-target_compile_options(lab_process PRIVATE -O0)
 
 add_executable(warden warden/census.cpp warden/filter.cpp warden/main.cpp)
 target_link_libraries(warden PRIVATE lab_process)

@@ -1,3 +1,2 @@
-lab_library(lab_run execution.cpp ptx.cpp run.cpp)
+lab_plain_library(lab_run execution.cpp ptx.cpp run.cpp)
 target_link_libraries(lab_run PUBLIC lab_build lab_data emulator_report)
-target_compile_options(lab_run PRIVATE -O0)
