@@ -11,11 +11,8 @@
 #include "grader/base/errors.h"
 
 namespace lab {
-namespace {
 
 std::string last_error() { return std::generic_category().message(errno); }
-
-}  // namespace
 
 std::string read_file(const fs::path& file, size_t max_bytes) {
   std::error_code error;

@@ -13,6 +13,9 @@ namespace fs = std::filesystem;
 inline constexpr size_t kKilobyte = 1024;
 inline constexpr size_t kMegabyte = 1024 * kKilobyte;
 
+/// errno, in words.
+std::string last_error();
+
 /// Throws UsageError unless `file` is a readable ordinary file of at most `max_bytes`.
 std::string read_file(const fs::path& file, size_t max_bytes);
 

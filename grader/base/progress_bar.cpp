@@ -6,9 +6,9 @@
 
 #include <algorithm>
 #include <cstdio>
-#include <cstdlib>
 #include <string>
 
+#include "grader/base/environment.h"
 #include "grader/base/text.h"
 
 namespace lab {
@@ -42,10 +42,7 @@ void draw(std::string line) {
 
 }  // namespace
 
-ProgressBar::ProgressBar() {
-  const char* terminal = std::getenv("TERM");
-  bar() = {.is_shown = isatty(STDERR_FILENO) != 0 && (terminal == nullptr || std::string_view(terminal) != "dumb")};
-}
+ProgressBar::ProgressBar() { bar() = {.is_shown = isatty(STDERR_FILENO) != 0 && environment_value("TERM") != "dumb"}; }
 
 ProgressBar::~ProgressBar() {
   if (is_progress_shown()) draw("");

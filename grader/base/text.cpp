@@ -73,6 +73,8 @@ std::string joined(const std::vector<std::string>& parts, std::string_view separ
   return text;
 }
 
+bool is_digits(std::string_view text) { return !text.empty() && text.find_first_not_of("0123456789") == text.npos; }
+
 std::string grouped(uint64_t number) {
   std::string digits = std::to_string(number);
   for (size_t end = digits.size(); end > 3; end -= 3) digits.insert(end - 3, 1, ',');

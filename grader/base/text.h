@@ -21,6 +21,9 @@ std::string joined(const std::vector<std::string>& parts, std::string_view separ
 
 inline bool contains(std::string_view text, std::string_view part) { return text.find(part) != std::string_view::npos; }
 
+/// False for an empty text.
+bool is_digits(std::string_view text);
+
 /// 1234567 as "1,234,567".
 std::string grouped(uint64_t number);
 

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <random>
 
 #include "grader/base/errors.h"
 #include "grader/base/installation.h"
@@ -16,14 +15,9 @@
 namespace lab {
 namespace {
 
-bool is_in(const Course& course, const std::string& exercise) {
-  return std::any_of(course.assignments.begin(), course.assignments.end(),
-                     [&](const Assignment& assignment) { return assignment.exercise->name() == exercise; });
-}
-
 bool is_in(const Course& course, const Benchmark& benchmark) {
   const auto held = std::count_if(benchmark.exercises.begin(), benchmark.exercises.end(),
-                                  [&](const std::string& exercise) { return is_in(course, exercise); });
+                                  [&](const std::string& exercise) { return course.has_exercise(exercise); });
   return benchmark.is_pipeline ? held == std::ssize(benchmark.exercises) : held > 0;
 }
 
@@ -42,14 +36,14 @@ bool is_installed(const Peer& peer) {
 /// The emulator's verdict is enough, since every output on the GPU is checked as well.
 Verdict verdict_on(const Answer& answer, const std::optional<Gpu>& gpu) {
   if (is_unattempted(answer)) return Verdict::kTodo;
-  const std::vector<Case> cases = make_cases(answer.course, answer.exercise(), std::random_device()());
+  const std::vector<Case> cases = make_cases(answer.course, answer.exercise(), fresh_seed());
   const Verdict verdict = grade(answer, cases).verdict;
   return verdict == Verdict::kUnsupported && gpu ? grade(answer, cases, {.gpu = gpu}).verdict : verdict;
 }
 
 Program program_of(const BuildRequest& request) {
   Build built = build(request);
-  const std::optional<Failure>& failure = (request.gpu ? built.native : built.emulated).failure;
+  const std::optional<Failure>& failure = built.executable_for(request.gpu).failure;
   if (failure) return {.reason = "It does not build. " + reason_of(*failure), .has_failed = true};
   return {std::move(built)};
 }
@@ -62,7 +56,7 @@ std::vector<Contender> contenders_of(const Course& course, const Benchmark& benc
   std::vector<Contender> contenders;
   if (ours == all) contenders.push_back({Part::kStudent, "yours", all});
   for (const std::string& exercise : ours == all ? std::vector<std::string>() : all) {
-    if (is_in(course, exercise)) contenders.push_back({Part::kStudent, "your " + exercise, {exercise}});
+    if (course.has_exercise(exercise)) contenders.push_back({Part::kStudent, "your " + exercise, {exercise}});
   }
   contenders.push_back({Part::kSolution, "solution", ours});
   if (benchmark.peer) contenders.push_back({Part::kPeer, benchmark.peer->name, ours});
@@ -78,7 +72,7 @@ Program prepare(const Course& course, const Benchmark& benchmark, const Contende
   std::vector<Source> sources;
   for (const std::string& name : contender.exercises) {
     const fs::path file = file_of(course, contender.part, all_exercises().at(name));
-    if (!is_in(course, name) || !fs::exists(file)) return {.reason = "This course does not have it."};
+    if (!course.has_exercise(name) || !fs::exists(file)) return {.reason = "This course does not have it."};
     sources.push_back(load_source(file));
     if (contender.part != Part::kStudent) continue;
     const Verdict verdict = verdict_on({course, course.find(name), sources.back()}, gpu);
@@ -128,8 +122,7 @@ std::vector<const Benchmark*> select_benchmarks(const Course& course, const std:
   std::vector<std::string> known;
   for (const Benchmark* benchmark : held) known.push_back(benchmark->name);
   std::vector<std::string> accepted = known;
-  for (const Assignment& assignment : course.assignments) {
-    const std::string name = assignment.exercise->name();
+  for (const std::string& name : course.exercise_names()) {
     const bool is_taken = std::ranges::any_of(held, [&](const Benchmark* one) { return answers_to(one, name); });
     if (is_taken && std::ranges::count(known, name) == 0) accepted.push_back(name);
   }

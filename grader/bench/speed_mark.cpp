@@ -24,7 +24,7 @@ Build build_timer(const Answer& answer, const Benchmark& benchmark, const GradeO
       with_timer(build_request(answer, !options.gpu, options.gpu, "timer"), call_library(benchmark, answer.exercise()));
   request.sandboxed = options.sandboxed;
   Build built = build(std::move(request));
-  if (const auto& failure = (options.gpu ? built.native : built.emulated).failure) {
+  if (const auto& failure = built.executable_for(options.gpu).failure) {
     throw LabError("The timer does not build. " + reason_of(*failure));
   }
   return built;

@@ -45,6 +45,11 @@ struct Build {
   Executable emulated;                   ///< Compiled with -G, so that no mistake is optimised away.
   std::vector<fs::path> optimised_ptx;   ///< What the same executable runs when speed or counters matter.
   Executable native;
+
+  /// No GPU means the emulator.
+  [[nodiscard]] const Executable& executable_for(const std::optional<Gpu>& gpu) const {
+    return gpu ? native : emulated;
+  }
 };
 
 /// Compiles what was asked for side by side. Throws LabError if the compiler itself is out of order.

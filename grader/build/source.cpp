@@ -46,6 +46,10 @@ std::string bare_lines(std::string_view text) {
 
 Source load_source(const fs::path& file) { return {fs::absolute(file), decode_text(read_file(file, kMaxSourceBytes))}; }
 
+bool is_header(const fs::path& file) {
+  return file.extension() == ".h" || file.extension() == ".hpp" || file.extension() == ".cuh";
+}
+
 std::string bare_code(std::string_view text) {
   std::string code = bare_lines(text);
   std::erase(code, '\n');

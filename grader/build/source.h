@@ -18,6 +18,9 @@ struct Source {
 /// Throws UsageError if the file is missing or above 4 MB.
 Source load_source(const std::filesystem::path& file);
 
+/// By its name.
+bool is_header(const std::filesystem::path& file);
+
 /// Without comments and white space.
 std::string bare_code(std::string_view text);
 

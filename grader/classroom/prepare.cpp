@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <random>
 #include <set>
 
 #include "grader/base/errors.h"
@@ -14,6 +13,7 @@
 #include "grader/classroom/store.h"
 #include "grader/course/speed_marks.h"
 #include "grader/gradebook/gradebook.h"
+#include "grader/grading/answer.h"
 
 namespace lab {
 namespace {
@@ -80,8 +80,7 @@ Run prepare_run(const Course& course, const RunFolder& folder, const RunRequest&
   std::optional<Run> earlier;
   if (fs::exists(folder.run())) earlier = load_run(folder);
   load_history(folder);
-  constexpr uint32_t kFreshSeeds = 1'000'000'000;
-  const uint32_t seed = request.seed.value_or(earlier ? earlier->choices().seed : std::random_device()() % kFreshSeeds);
+  const uint32_t seed = request.seed.value_or(earlier ? earlier->choices().seed : fresh_seed());
 
   Run run;
   const std::vector<const Assignment*> chosen = chosen_assignments(course, request.only);

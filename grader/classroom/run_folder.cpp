@@ -53,8 +53,7 @@ void make_run_folder(const RunFolder& folder, const fs::path& source) {
 RunLock::RunLock(const RunFolder& folder)
     : descriptor_(open((folder.path / ".lock").c_str(), O_RDWR | O_CREAT | O_CLOEXEC, kFileMode)) {
   if (descriptor_ < 0) {
-    throw UsageError(fmt::format("Cannot write into the folder {}: {}.", shown(folder.path),
-                                 std::generic_category().message(errno)));
+    throw UsageError(fmt::format("Cannot write into the folder {}: {}.", shown(folder.path), last_error()));
   }
   // No child inherits this kind of lock, so it ends with a killed run. Where the file system has none, we go without.
   if (lockf(descriptor_, F_TLOCK, 0) == 0 || (errno != EACCES && errno != EAGAIN)) return;
@@ -68,7 +67,7 @@ void write_durably(const fs::path& file, std::string_view contents) {
   const fs::path draft = fmt::format("{}.{:08x}.part", file.string(), std::random_device()());
   write_file(draft, contents);
   if (flush_to_disk(draft) && rename(draft.c_str(), file.c_str()) == 0 && flush_to_disk(file.parent_path())) return;
-  const std::string cause = std::generic_category().message(errno);
+  const std::string cause = last_error();
   unlink(draft.c_str());
   throw LabError(fmt::format("{} cannot be written: {}.", shown(file), cause));
 }

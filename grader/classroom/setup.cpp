@@ -8,6 +8,7 @@
 #include "grader/base/files.h"
 #include "grader/base/installation.h"
 #include "grader/base/text.h"
+#include "grader/build/source.h"
 #include "grader/classroom/digests.h"
 #include "grader/classroom/sha256.h"
 #include "grader/course/speed_marks.h"
@@ -51,8 +52,7 @@ std::string hash_of_files(const Course& course, const Exercise& exercise) {
   }
   for (const fs::path& folder : {problem_set, problem_set.parent_path()}) {
     for (const fs::path& file : fs::directory_iterator(folder)) {
-      const fs::path extension = file.extension();
-      if (extension == ".h" || extension == ".hpp" || extension == ".cuh") files.push_back(file);
+      if (is_header(file)) files.push_back(file);
     }
   }
 

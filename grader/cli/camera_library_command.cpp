@@ -30,12 +30,10 @@ int camera_library_command(const CameraLibraryArguments& arguments) {
   request.entry_point.clear();
   request.sources.push_back(load_source(sources / "trt.cpp"));
   const Build built = build_library(std::move(request), "trt");
-  const Executable& library = gpu ? built.native : built.emulated;
+  const Executable& library = built.executable_for(gpu);
   if (library.failure) {
-    result.verdict = library.failure->verdict;
-    result.findings = library.failure->findings;
-    print(exercise_text(result, style));
-    return exit_status_of(result.verdict);
+    print(exercise_text(with_failure(result, *library.failure), style));
+    return exit_status_of(library.failure->verdict);
   }
 
   // write_file replaces the file, so a program that has the old library loaded keeps running.

@@ -112,7 +112,7 @@ int clavicle_command(const ClavicleArguments& arguments) {
   note(fmt::format("Building the pipeline for the {}. It is for teaching, not for diagnosis.",
                    gpu ? gpu->name : "emulator"));
   const Build build = build_pipeline(course, std::move(*answers), gpu);
-  if (const auto& failure = (gpu ? build.native : build.emulated).failure) return report("The pipeline", *failure);
+  if (const auto& failure = build.executable_for(gpu).failure) return report("The pipeline", *failure);
 
   ExitStatus status = kAllPassed;
   for (size_t i = 0; i < pictures.size(); ++i) {

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <cstdio>
-#include <random>
 
 #include "grader/base/errors.h"
 #include "grader/base/installation.h"
@@ -26,7 +25,7 @@ std::optional<Gpu> choose_gpu(const std::string& backend) {
 }
 
 void require_own_course(const Course& course) {
-  if (!installation().is_installed || course.folder != installation().course) return;
+  if (!is_installed_copy(course.folder)) return;
   throw UsageError("You are not in a course folder. Go to yours, or make one: lab init DIR");
 }
 
@@ -62,11 +61,6 @@ std::string lab_command(const Course& course) {
 
 std::string hint_command_line(const Course& course, const Exercise& exercise) {
   return printable(lab_command(course) + " hint " + exercise.name());
-}
-
-uint32_t fresh_seed() {
-  constexpr uint32_t kSeeds = 1'000'000'000;
-  return std::random_device()() % kSeeds;
 }
 
 std::string todo_text(const Answer& answer) {

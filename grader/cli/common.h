@@ -25,9 +25,6 @@ std::string lab_command(const Course& course);
 /// The command that gives the next hint.
 std::string hint_command_line(const Course& course, const Exercise& exercise);
 
-/// Short enough to type again.
-uint32_t fresh_seed();
-
 /// What to do about an exercise that has not been started.
 std::string todo_text(const Answer& answer);
 

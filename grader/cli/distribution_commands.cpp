@@ -38,9 +38,7 @@ Course narrowed(Course course, const std::set<std::string>& names) {
 }
 
 std::string exercises_text(const Course& course) {
-  std::vector<std::string> names;
-  names.reserve(course.assignments.size());
-  for (const Assignment& assignment : course.assignments) names.push_back(assignment.exercise->name());
+  const std::vector<std::string> names = course.exercise_names();
   return fmt::format("{}: {}", counted(names.size(), "exercise"), joined(names, ", "));
 }
 

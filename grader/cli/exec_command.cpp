@@ -14,10 +14,6 @@
 namespace lab {
 namespace {
 
-bool is_header(const fs::path& file) {
-  return file.extension() == ".h" || file.extension() == ".hpp" || file.extension() == ".cuh";
-}
-
 BuildRequest request_of(const ExecArguments& arguments, const Course& course) {
   if (arguments.counters && arguments.backend == "gpu") {
     throw UsageError("--counters come from the emulator. On a GPU, Nsight Compute (ncu) measures the same things.");
@@ -64,7 +60,7 @@ int exec_command(const ExecArguments& arguments) {
   };
 
   const Build built = build(request);
-  const Executable& program = request.gpu ? built.native : built.emulated;
+  const Executable& program = built.executable_for(request.gpu);
   if (program.failure) {
     print_findings(program.failure->findings);
     save(program.failure->findings, {});

@@ -31,7 +31,7 @@ fs::path set_aside(const fs::path& file) {
     const int claim = open(kept.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, S_IRUSR | S_IWUSR);
     if (claim < 0 && errno == EEXIST) continue;
     if (claim >= 0 && close(claim) == 0 && rename(file.c_str(), kept.c_str()) == 0) return kept;
-    const std::string cause = std::generic_category().message(errno);
+    const std::string cause = last_error();
     if (claim >= 0) unlink(kept.c_str());
     throw LabError(fmt::format("No copy of {} can be kept, so it was not reset: {}.", shown(file), cause));
   }

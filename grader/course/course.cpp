@@ -4,8 +4,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include <cstdlib>
+#include <algorithm>
 
+#include "grader/base/environment.h"
 #include "grader/base/errors.h"
 #include "grader/base/files.h"
 #include "grader/base/installation.h"
@@ -32,18 +33,26 @@ std::optional<fs::path> enclosing_course() {
 
 const Assignment& Course::find(const std::string& name) const {
   const std::string last = (fs::path(name) / "").parent_path().filename().string();
-  std::vector<std::string> names;
   for (const Assignment& assignment : assignments) {
     const Exercise& exercise = *assignment.exercise;
     const std::string number = exercise.folder.substr(0, exercise.folder.find('_'));
     if (name == exercise.name() || last == exercise.folder || name == number || "0" + name == number) return assignment;
-    names.push_back(exercise.name());
   }
   if (name.ends_with(".cu")) {
     throw UsageError(fmt::format("{0} is a file, not an exercise. Name the exercise, and add: --source {0}", name));
   }
+  const std::vector<std::string> names = exercise_names();
   throw UsageError(fmt::format("This course has no exercise named \"{}\".{} It has: {}.", name, suggestion(last, names),
                                joined(names, ", ")));
+}
+
+bool Course::has_exercise(const std::string& name) const { return std::ranges::count(exercise_names(), name) > 0; }
+
+std::vector<std::string> Course::exercise_names() const {
+  std::vector<std::string> names;
+  names.reserve(assignments.size());
+  for (const Assignment& assignment : assignments) names.push_back(assignment.exercise->name());
+  return names;
 }
 
 fs::path Course::lesson(const Exercise& exercise) const { return folder / "lessons" / exercise.folder / "README.md"; }
@@ -73,10 +82,14 @@ fs::path starter_file(const Exercise& exercise) { return installation().exercise
 fs::path hints_file(const Exercise& exercise) { return installation().exercises / exercise.folder / "hints.md"; }
 
 fs::path course_folder() {
-  const char* named = std::getenv("LAB_COURSE");
-  if (named != nullptr && *named != '\0') return fs::weakly_canonical(fs::absolute(named));
+  const std::string named = environment_value("LAB_COURSE");
+  if (!named.empty()) return fs::weakly_canonical(fs::absolute(named));
   const Installation& lab = installation();
   return fs::weakly_canonical(lab.is_installed ? enclosing_course().value_or(lab.course) : lab.course);
+}
+
+bool is_installed_copy(const fs::path& folder) {
+  return installation().is_installed && folder == installation().course;
 }
 
 }  // namespace lab

@@ -35,6 +35,9 @@ struct Course {
 
   /// Takes "greyscale", "04_greyscale", "4", or the path of the exercise's folder. Throws UsageError.
   [[nodiscard]] const Assignment& find(const std::string& name) const;
+  /// By its plain name only.
+  [[nodiscard]] bool has_exercise(const std::string& name) const;
+  [[nodiscard]] std::vector<std::string> exercise_names() const;
 
   [[nodiscard]] std::filesystem::path lesson(const Exercise& exercise) const;
   [[nodiscard]] std::filesystem::path student_file(const Exercise& exercise) const;
@@ -53,6 +56,9 @@ std::filesystem::path hints_file(const Exercise& exercise);
 /// The folder that LAB_COURSE names. Failing that, a built lab takes its checkout, and an installed one the course
 /// round the working directory, or else its own read-only copy.
 std::filesystem::path course_folder();
+
+/// Whether `folder` is that read-only copy, which holds nobody's answers.
+bool is_installed_copy(const std::filesystem::path& folder);
 
 /// Reads `folder`/course.toml. Throws UsageError, with the line, for any mistake in it.
 Course load_course(const std::filesystem::path& folder);

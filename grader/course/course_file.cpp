@@ -98,9 +98,7 @@ SpeedMarks speed_marks_of(const toml::node& node, const std::string& exercise) {
 }
 
 void check_speed_table(const toml::node& node, const Course& course) {
-  std::vector<std::string> names;
-  for (const Assignment& assignment : course.assignments) names.push_back(assignment.exercise->name());
-  check_table(node, "[speed]", names);
+  check_table(node, "[speed]", course.exercise_names());
   for (const auto& [name, entry] : *node.as_table()) speed_marks_of(entry, std::string(name.str()));
 }
 
@@ -126,10 +124,8 @@ Course load_course(const fs::path& folder) {
     reject(entries.source(), "each exercise needs a heading of its own, [[exercise]].");
   for (const toml::node& entry : *entries.as_array()) {
     const Assignment assignment = assignment_of(entry);
-    for (const Assignment& earlier : course.assignments) {
-      if (earlier.exercise == assignment.exercise)
-        reject(entry.source(), earlier.exercise->name() + " is listed twice.");
-    }
+    const std::string name = assignment.exercise->name();
+    if (course.has_exercise(name)) reject(entry.source(), name + " is listed twice.");
     course.assignments.push_back(assignment);
   }
   if (const toml::node* speed = root.get("speed")) check_speed_table(*speed, course);

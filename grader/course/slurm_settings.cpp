@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <array>
 #include <cctype>
-#include <cstdlib>
 
+#include "grader/base/environment.h"
 #include "grader/base/files.h"
 #include "grader/base/text.h"
 #include "grader/course/toml_file.h"
@@ -26,7 +26,6 @@ bool is_word_with(std::string_view text, std::string_view punctuation) {
 
 bool is_name(std::string_view text) { return is_word_with(text, "_-.,:/+@"); }
 bool is_features(std::string_view text) { return is_word_with(text, "_-.,:|&"); }
-bool is_digits(std::string_view text) { return !text.empty() && text.find_first_not_of("0123456789") == text.npos; }
 bool is_count(std::string_view text) { return is_digits(text) && !text.starts_with('0'); }
 
 /// "gpu", "gpu:1", "gpu:a100:1", or "none" at a site whose GPUs come with the partition.
@@ -140,10 +139,9 @@ void check_slurm_table(const toml::node& node) {
 }
 
 fs::path user_settings_file() {
-  const char* config = std::getenv("XDG_CONFIG_HOME");
-  const char* home = std::getenv("HOME");
-  const bool has_config = config != nullptr && *config == '/';
-  return (has_config ? config : fs::path(home != nullptr ? home : "/") / ".config") / "cuda-image-lab/settings.toml";
+  const fs::path config = environment_value("XDG_CONFIG_HOME");
+  const fs::path home = environment_value("HOME", "/");
+  return (config.is_absolute() ? config : home / ".config") / "cuda-image-lab/settings.toml";
 }
 
 SlurmSettings load_slurm_settings(const fs::path& course_folder) {

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 #include <fnmatch.h>
 
-#include <algorithm>
 #include <set>
 
 #include "grader/base/errors.h"
@@ -52,10 +51,6 @@ struct Gathering {
   }
 };
 
-bool has_exercise(const Course& course, std::string_view name) {
-  return std::ranges::any_of(course.assignments, [&](const Assignment& one) { return one.exercise->name() == name; });
-}
-
 void add_exercise(Gathering& files, const Exercise& exercise) {
   const std::string own = "grader/exercises/" + exercise.folder;
   const std::string problem_set = "problem_sets/" + exercise.folder;
@@ -78,15 +73,15 @@ void add_course(Gathering& files, const Course& course) {
   files.add("slurm", "*.sh|*.sbatch|*.md");
   for (const fs::path& lesson : files.folders("lessons")) {
     const bool has_no_exercise = !fs::exists(files.root / "grader/exercises" / lesson.filename());
-    const bool lacks_its_kernel = lesson.filename() == "pycuda" && !has_exercise(course, "ragged");
+    const bool lacks_its_kernel = lesson.filename() == "pycuda" && !course.has_exercise("ragged");
     if (has_no_exercise && !lacks_its_kernel) files.add_tree(lesson, kLesson);
   }
   for (const Assignment& assignment : course.assignments) add_exercise(files, *assignment.exercise);
-  if (has_exercise(course, "camera")) {
+  if (course.has_exercise("camera")) {
     files.add_tree("camera_library", "*.h|*.cpp|*.def|*.py|*.pas");
     files.add("docs", "camera-library.md");
   }
-  if (has_exercise(course, "clavicle_removal") || has_exercise(course, "lungs")) {
+  if (course.has_exercise("clavicle_removal") || course.has_exercise("lungs")) {
     files.add("capstone", "*.h|*.cu");
     files.add("docs", "capstone.md");
   }

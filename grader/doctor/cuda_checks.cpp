@@ -63,7 +63,7 @@ Build working_trial(const std::optional<Gpu>& gpu) {
   const auto require_none = [](const std::optional<Failure>& failure) {
     if (failure) throw LabError(failure->findings.empty() ? "It failed." : failure->findings.front().message);
   };
-  require_none((gpu ? built.native : built.emulated).failure);
+  require_none(built.executable_for(gpu).failure);
   const Execution execution = run_trial(built, gpu ? Mode::kNative : Mode::kChecked);
   require_none(judge_execution(execution));
   if (!execution.process.succeeded()) throw LabError(first_line(execution.process.output) + ".");

@@ -6,7 +6,7 @@
 #include <cerrno>
 #include <cstdlib>
 
-#include "grader/base/installation.h"
+#include "grader/base/files.h"
 #include "grader/base/text.h"
 #include "grader/course/course.h"
 #include "grader/doctor/checks.h"
@@ -29,16 +29,12 @@ std::string write_problem(const fs::path& folder) {
   errno = file < 0 ? errno : ENOSPC;  // A short write sets none.
   const bool works =
       file >= 0 && write(file, bytes.data(), bytes.size()) == static_cast<ssize_t>(bytes.size()) && fsync(file) == 0;
-  const std::string cause = std::generic_category().message(errno);
+  const std::string cause = last_error();
   if (file >= 0) {
     close(file);
     unlink(name.c_str());
   }
   return works ? "" : fmt::format("Nothing can be written in {}: {}.", folder.string(), cause);
-}
-
-bool is_installed_copy(const fs::path& course) {
-  return installation().is_installed && course == installation().course;
 }
 
 }  // namespace

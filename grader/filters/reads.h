@@ -14,4 +14,7 @@ Measure loads_per_pixel(std::string_view advice);
 /// Those, and reads and writes of shared memory too: it counts the work wherever the pixels are kept.
 Measure reads_per_pixel(std::string_view advice);
 
+/// What all threads load from global memory, whatever its type.
+Measure bytes_loaded_per_pixel(double (*slowdown)(double bytes), std::string_view advice);
+
 }  // namespace lab::filters

@@ -11,8 +11,6 @@
 namespace lab {
 namespace {
 
-constexpr std::string_view kDigits = "0123456789";
-
 std::vector<std::string> aliases_in(const SheetRow& row, size_t first, size_t end) {
   std::vector<std::string> aliases;
   for (size_t i = first; i < end; ++i) {
@@ -43,8 +41,8 @@ size_t canvas_id_column(const SheetRow& row) {
 /// As in "Greyscale (1234)".
 bool ends_in_id(std::string_view heading) {
   const size_t open = heading.rfind('(');
-  return open != std::string_view::npos && heading.ends_with(')') && open + 2 < heading.size() &&
-         heading.find_first_not_of(kDigits, open + 1) == heading.size() - 1;
+  return open != std::string_view::npos && heading.ends_with(')') &&
+         is_digits(heading.substr(open + 1, heading.size() - open - 2));
 }
 
 bool is_total(std::string_view heading) {
@@ -103,9 +101,8 @@ void read_canvas(Export& book) {
 /// The number that ends "Participant 123", in any language.
 std::string participant_id(const SheetRow& row) {
   const std::string cell = row.at(0);
-  const size_t first = cell.find_first_of(kDigits);
-  return first != std::string::npos && cell.find_first_not_of(kDigits, first) == std::string::npos ? cell.substr(first)
-                                                                                                   : "";
+  const std::string id = cell.substr(std::min(cell.find_first_of("0123456789"), cell.size()));
+  return is_digits(id) ? id : "";
 }
 
 bool is_moodle_heading(const SheetRow& row, const SheetRow& next) {

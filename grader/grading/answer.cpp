@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <random>
 
 #include "grader/base/errors.h"
 #include "grader/base/installation.h"
@@ -33,6 +34,12 @@ ProcessLimits run_limits(const Course& course, unsigned cpu_seconds) {
 
 ExerciseResult blank_result(const Answer& answer) {
   return {answer.exercise().name(), shown(answer.source.file), fmt::format("{:016x}", fingerprint(answer.source.text))};
+}
+
+ExerciseResult with_failure(ExerciseResult result, const Failure& failure) {
+  result.verdict = failure.verdict;
+  result.findings = failure.findings;
+  return result;
 }
 
 bool is_unattempted(const Answer& answer) {
@@ -92,6 +99,11 @@ Case picture_case(const Exercise& exercise, const PictureInput& input) {
   Case test = exercise.case_from_picture(input);
   test.name = kReferenceCase;
   return test;
+}
+
+uint32_t fresh_seed() {
+  constexpr uint32_t kSeeds = 1'000'000'000;
+  return std::random_device()() % kSeeds;
 }
 
 std::vector<Case> make_cases(const Course& course, const Exercise& exercise, uint32_t seed) {

@@ -23,6 +23,9 @@ ProcessLimits run_limits(const Course& course, unsigned cpu_seconds);
 /// A result that says whose it is, and no more.
 ExerciseResult blank_result(const Answer& answer);
 
+/// `result`, with the verdict and the findings of `failure`.
+ExerciseResult with_failure(ExerciseResult result, const Failure& failure);
+
 /// Whether the answer is still the starter.
 bool is_unattempted(const Answer& answer);
 
@@ -40,6 +43,9 @@ PictureInput picture_input(const Course& course, const Exercise& exercise, const
                            std::map<std::string, std::string> options = {});
 
 Case picture_case(const Exercise& exercise, const PictureInput& input);
+
+/// Short enough to type again.
+uint32_t fresh_seed();
 
 /// The reference case and the seeded ones, from small to large.
 std::vector<Case> make_cases(const Course& course, const Exercise& exercise, uint32_t seed);

@@ -82,15 +82,6 @@ std::vector<Trial> try_on_gpu(const Answer& answer, const Build& build, const st
   return trials;
 }
 
-void append(std::vector<Finding>& findings, const std::vector<Finding>& more) {
-  findings.insert(findings.end(), more.begin(), more.end());
-}
-
-void fail(ExerciseResult& result, const Failure& failure) {
-  result.verdict = failure.verdict;
-  result.findings = failure.findings;
-}
-
 double partial_score(const Assignment& assignment, const std::vector<Case>& cases, const std::vector<Trial>& trials) {
   double score = 0;
   for (const auto& credit : assignment.partial_credit) {
@@ -114,20 +105,16 @@ void add_efficiency(const Answer& answer, const Build& build, const Trial& count
 
 ExerciseResult grade_on_emulator(const Answer& answer, const Build& build, const std::vector<Case>& cases,
                                  const GradeOptions& options, ExerciseResult result) {
-  if (build.emulated.failure) {
-    fail(result, *build.emulated.failure);
-    return result;
-  }
+  if (build.emulated.failure) return with_failure(result, *build.emulated.failure);
   const std::vector<Trial> trials = try_on_emulator(answer, build, cases, options);
   if (options.exhibit != nullptr) add_to_exhibit(*options.exhibit, trials, *build.workspace);
   conclude(answer.exercise(), trials, result);
-  append(result.findings, build.emulated.warnings);
+  result.findings.insert(result.findings.end(), build.emulated.warnings.begin(), build.emulated.warnings.end());
   if (result.max_score == 0 || result.verdict == Verdict::kRule || !is_marked(result.verdict)) return result;
   // Our own failure ends the run, and the cases that were left might have earned partial credit.
   if (!answer.assignment.partial_credit.empty() && !is_marked(trials.back().verdict)) {
-    fail(result, {trials.back().verdict, trials.back().findings});
     result.context = trials.back().test->description;
-    return result;
+    return with_failure(result, {trials.back().verdict, trials.back().findings});
   }
 
   result.score = result.verdict == Verdict::kPass ? result.max_score : partial_score(answer.assignment, cases, trials);
@@ -140,10 +127,7 @@ ExerciseResult grade_on_emulator(const Answer& answer, const Build& build, const
 
 ExerciseResult grade_on_gpu(const Answer& answer, const Build& build, const std::vector<Case>& cases,
                             const GradeOptions& options, ExerciseResult result) {
-  if (build.native.failure) {
-    fail(result, *build.native.failure);
-    return result;
-  }
+  if (build.native.failure) return with_failure(result, *build.native.failure);
   const std::vector<Trial> trials = try_on_gpu(answer, build, cases);
   if (options.exhibit != nullptr) add_to_exhibit(*options.exhibit, trials, *build.workspace);
   conclude(answer.exercise(), trials, result);
@@ -182,22 +166,17 @@ ExerciseResult grade(const Answer& answer, const std::vector<Case>& cases, const
   if (options.for_marks) result.max_score = answer.assignment.max_score();
   try {
     if (const auto finding = options.is_tuned ? std::nullopt : forbidden_library(answer)) {
-      fail(result, {Verdict::kRule, {*finding}});
-      return result;
+      return with_failure(result, {Verdict::kRule, {*finding}});
     }
-    if (is_unattempted(answer)) {
-      result.verdict = Verdict::kTodo;
-      return result;
-    }
+    if (is_unattempted(answer)) return with_failure(result, {Verdict::kTodo});
     ExerciseResult graded = grade_built(answer, cases, options, result);
     if (!options.is_tuned) add_header_findings(answer, graded.findings);
     return graded;
   } catch (const LabError& error) {
-    fail(result, {Verdict::kError, {{"error", error.what()}}});
+    return with_failure(result, {Verdict::kError, {{"error", error.what()}}});
   } catch (const fs::filesystem_error& error) {
-    fail(result, {Verdict::kError, {{"error", error.what()}}});
+    return with_failure(result, {Verdict::kError, {{"error", error.what()}}});
   }
-  return result;
 }
 
 }  // namespace lab

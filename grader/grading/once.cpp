@@ -13,10 +13,9 @@ std::optional<Build> build_to_run(const Answer& answer, const std::optional<Gpu>
     return std::nullopt;
   }
   Build build = build_answer(answer, !gpu, gpu);
-  const std::optional<Failure>& failure = (gpu ? build.native : build.emulated).failure;
+  const std::optional<Failure>& failure = build.executable_for(gpu).failure;
   if (!failure) return build;
-  result.verdict = failure->verdict;
-  result.findings = failure->findings;
+  result = with_failure(result, *failure);
   return std::nullopt;
 }
 

@@ -18,7 +18,7 @@ using Paths = std::vector<fs::path>;
 
 bool is_id(std::string_view word) {
   constexpr size_t kMostDigits = 19;
-  return !word.empty() && word.size() <= kMostDigits && word.find_first_not_of("0123456789") == std::string_view::npos;
+  return is_digits(word) && word.size() <= kMostDigits;
 }
 
 /// name_[LATE_]userid_fileid_original, or ..._userid_text.html. Marking anonymously, anon_CODE stands for both name

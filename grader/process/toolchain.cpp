@@ -9,6 +9,7 @@
 #include <set>
 #include <sstream>
 
+#include "grader/base/environment.h"
 #include "grader/base/installation.h"
 #include "grader/base/text.h"
 
@@ -30,8 +31,7 @@ constexpr std::array kPrefixParts = {"bin",
 constexpr std::array kLibraryVariables = {"LD_LIBRARY_PATH", "LIBRARY_PATH", "CPATH", "CPLUS_INCLUDE_PATH"};
 
 Paths folders_in(const char* variable) {
-  const char* value = std::getenv(variable);
-  std::istringstream list(value == nullptr ? "" : value);
+  std::istringstream list(environment_value(variable));
   Paths folders;
   for (std::string folder; std::getline(list, folder, ':');) {
     if (folder.starts_with('/')) folders.push_back((fs::path(folder) / "").lexically_normal().parent_path());

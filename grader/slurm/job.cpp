@@ -5,6 +5,7 @@
 #include <csignal>
 #include <cstdlib>
 
+#include "grader/base/environment.h"
 #include "grader/base/files.h"
 #include "grader/base/installation.h"
 #include "grader/slurm/follow.h"
@@ -18,10 +19,9 @@ namespace {
 class JobFolder {
  public:
   JobFolder(const fs::path& course, const std::string& command) {
-    const char* home = std::getenv("HOME");
+    const fs::path home = environment_value("HOME", course);
     // The course may be read-only. TMPDIR will not do, since the node has its own.
-    for (const fs::path& parent :
-         {course / ".lab/jobs", fs::path(home != nullptr ? home : course) / ".cache/cuda-image-lab/jobs"}) {
+    for (const fs::path& parent : {course / ".lab/jobs", home / ".cache/cuda-image-lab/jobs"}) {
       std::error_code error;
       fs::create_directories(parent, error);
       std::string name = (parent / fmt::format("lab-{}-XXXXXX", command)).string();

@@ -6,6 +6,7 @@
 #include <cstdlib>
 #include <fstream>
 
+#include "grader/base/environment.h"
 #include "grader/base/files.h"
 #include "grader/base/text.h"
 #include "grader/course/slurm_settings.h"
@@ -15,10 +16,7 @@
 namespace lab {
 namespace {
 
-bool is_set(const char* variable) {
-  const char* value = std::getenv(variable);
-  return value != nullptr && *value != '\0';
-}
+bool is_set(const char* variable) { return !environment_value(variable).empty(); }
 
 }  // namespace
 
@@ -44,7 +42,7 @@ bool is_in_job() {
 
 bool job_asked_for_gpu() {
   return is_set("LAB_JOB_NEEDS_GPU") || is_set("SLURM_JOB_GPUS") || is_set("SLURM_STEP_GPUS") ||
-         (is_set("SLURM_GPUS_ON_NODE") && std::atoi(std::getenv("SLURM_GPUS_ON_NODE")) > 0);
+         std::atoi(environment_value("SLURM_GPUS_ON_NODE").c_str()) > 0;
 }
 
 void warn_on_login_node(const fs::path& course, const std::string& work) {

@@ -105,7 +105,7 @@ std::string submit(const Submission& submission) {
   std::string number;
   for (const std::string_view line : split_lines(result.output)) {
     const std::string_view start = line.substr(0, line.find(';'));  // The cluster's name may follow.
-    if (!start.empty() && start.find_first_not_of("0123456789") == std::string_view::npos) {
+    if (is_digits(start)) {
       number = start;
     } else if (!line.empty()) {
       tell(std::string(line));

@@ -111,7 +111,7 @@ std::vector<size_t> sample(const CellMask& marked) {
 }
 
 /// Rounding changes a few counts of a wrong iteration too. Another mistake would not match nine in ten exactly.
-bool gives(const Change& change, const Evidence& evidence, const std::vector<size_t>& pixels) {
+bool explains(const Change& change, const Evidence& evidence, const std::vector<size_t>& pixels) {
   const View view = view_of(evidence.test);
   size_t misses = 0;
   for (const size_t pixel : pixels) {
@@ -130,7 +130,7 @@ std::optional<Finding> wrong_orbit(const Evidence& evidence) {
   if (wrong.size() < kBeyondChance) return std::nullopt;
   const std::vector<size_t> all = sample(CellMask(evidence.wrong.size(), true));
   for (const Change& change : kChanges) {
-    if (gives(change, evidence, wrong) && gives(change, evidence, all))
+    if (explains(change, evidence, wrong) && explains(change, evidence, all))
       return Finding{change.kind, change.message, change.advice};
   }
   return std::nullopt;

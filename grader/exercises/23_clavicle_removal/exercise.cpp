@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <cmath>
 
-#include "grader/chest/loads.h"
 #include "grader/chest/phantom.h"
 #include "grader/exercise/floats.h"
 #include "grader/exercise/options.h"
 #include "grader/exercises/23_clavicle_removal/reference.h"
+#include "grader/filters/reads.h"
 #include "grader/picture/picture.h"
 #include "problem_sets/23_clavicle_removal/clavicle_removal.h"
 
@@ -165,9 +165,10 @@ const Registration kRemoval({
     .reference = reference,
     .show = show,
     .mistakes = mistakes(),
-    .thresholds = {{bytes_loaded_per_pixel([](double bytes) { return bytes / 10; },
-                                           "The median reads each value of its window again and again. Load a run of "
-                                           "the row and its halo into shared memory once."),
+    .thresholds = {{filters::bytes_loaded_per_pixel(
+                        [](double bytes) { return bytes / 10; },
+                        "The median reads each value of its window again and again. Load a run of "
+                        "the row and its halo into shared memory once."),
                     200},
                    {idle_lanes(), 75}},
     .instructions_per_cell = 50'000,

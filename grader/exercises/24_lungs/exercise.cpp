@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
-#include "grader/chest/loads.h"
 #include "grader/exercise/exercise.h"
 #include "grader/exercise/options.h"
+#include "grader/filters/reads.h"
 #include "grader/picture/picture.h"
 #include "problem_sets/24_lungs/lungs.h"
 
@@ -234,7 +234,7 @@ const Registration kLungs({
     .draw = draw,
     .draw_input = [](const Case& test) { return test.array(0); },
     .mistakes = mistakes(),
-    .thresholds = {{bytes_loaded_per_pixel([](double bytes) { return bytes / 30; }, kLoadsAdvice), 60},
+    .thresholds = {{filters::bytes_loaded_per_pixel([](double bytes) { return bytes / 30; }, kLoadsAdvice), 60},
                    {sectors_per_request(), 8}},
     .instructions_per_cell = 50'000,
 });
