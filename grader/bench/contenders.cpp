@@ -120,6 +120,7 @@ std::vector<const Benchmark*> select_benchmarks(const Course& course, const std:
     }
   };
   std::vector<std::string> known;
+  known.reserve(held.size());
   for (const Benchmark* benchmark : held) known.push_back(benchmark->name);
   std::vector<std::string> accepted = known;
   for (const std::string& name : course.exercise_names()) {

@@ -55,10 +55,12 @@ void refuse_impossible_times(double copy_gbs, Contest& contest) {
   const double least_us = memory_us(copy_gbs, contest) / kMostShareOfCopy;
   for (Entry& entry : contest.entries) {
     if (entry.part == Part::kCpu || !entry.time || entry.time->median_us >= least_us) continue;
-    entry.reason = fmt::format("It took {:.1f} us, but this GPU cannot move the data in less than {:.1f} us.",
-                               entry.time->median_us, least_us);
+    // Its output was right, so it is not blamed: the copy that sets the limit may have been the one that was slowed.
+    entry.reason = fmt::format(
+        "It took {:.1f} us, but a copy says that the data cannot move in less than {:.1f} us. Is another program using "
+        "the GPU?",
+        entry.time->median_us, least_us);
     entry.time.reset();
-    entry.has_failed = true;
   }
 }
 

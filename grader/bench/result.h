@@ -67,7 +67,7 @@ struct Limit {
 
 Limit limit_of(const BenchResult& result, const Contest& contest);
 
-/// Takes the time from each entry that moved its bytes far faster than the device can: it cannot have done the work.
+/// Takes the time from each entry that moved its bytes far faster than a copy did: one of the two times is false.
 void refuse_impossible_times(double copy_gbs, Contest& contest);
 
 /// What follows from an entry's time. A figure that does not apply is empty.

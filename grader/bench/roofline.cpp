@@ -90,7 +90,7 @@ std::string row_names(const std::vector<const BenchRow*>& rows, const Axis& x) {
 
 std::string dots(const BenchResult& result, const std::vector<const BenchRow*>& rows, const Axis& x, const Axis& y) {
   std::string shapes;
-  svg::Point key{kRight - 90, kBottom - 120};
+  svg::Point key{kLeft + 24, kTop + 24};  // Above the roof, where no dot can be.
   for (const Series& series : kSeries) {
     const size_t before = shapes.size();
     for (const BenchRow* row : rows) {

@@ -82,7 +82,8 @@ SpeedMarks speed_marks_of(const toml::node& node, const std::string& exercise) {
   SpeedMarks speed{marks_of(required(table, "marks"), "marks")};
   if (const toml::node* ratio = table.get("ratio")) {
     speed.ratio = ratio->is_number() ? ratio->value_or(0.0) : 0;
-    if (!(speed.ratio >= 0.01 && speed.ratio <= 100)) reject(ratio->source(), "ratio must be from 0.01 to 100.");
+    const bool is_sane = speed.ratio >= 0.01 && speed.ratio <= 100;
+    if (!is_sane) reject(ratio->source(), "ratio must be from 0.01 to 100.");
   }
   std::vector<std::string> names;
   for (const Benchmark* benchmark : all_benchmarks()) {

@@ -66,7 +66,8 @@ void add_course(Gathering& files, const Course& course) {
   files.bundle["course.toml"] = {students_settings(course)};
   files.add("", "LICENSE|.gitignore");
   files.add("docs",
-            "commands.md|grading.md|pictures.md|emulator.md|performance.md|slurm.md|sandbox.md|report.md|report.png");
+            "commands.md|grading.md|pictures.md|emulator.md|performance.md|slurm.md|sandbox.md|report.md|report.png|"
+            "roofline.svg");
   files.add("problem_sets", "utils.h|.gitignore");
   files.add("grader/exercises", "*peer.h");
   files.add("reference_images/input", "*.png");

@@ -71,7 +71,7 @@ Rival rival_of(const Candidate& candidate, const WantedAnswer& wanted) {
     // Canvas numbers answer.tar.gz before its last dot.
     std::string middle = type.substr(0, type.rfind('.'));
     rival.version.push_back(take_copy_number(middle));
-    rival.family += "/" + stem + middle + part.extension().string();
+    rival.family.append("/").append(stem).append(middle).append(part.extension().string());
   }
   // Among files that answer several exercises, the name tells which is meant for this one.
   const bool is_named = rival.family.ends_with("/student_func.cu") ||

@@ -8,17 +8,11 @@
 #include <cmath>
 #include <cstdlib>
 
+#include "grader/base/environment.h"
 #include "grader/base/text.h"
 
 namespace lab {
-namespace {
-
-std::string_view variable(const char* name) {
-  const char* value = std::getenv(name);
-  return value == nullptr ? "" : value;
-}
-
-}  // namespace
+namespace {}  // namespace
 
 std::string Style::paint(std::string_view text, Ink ink) const {
   return colour ? fmt::format("\x1B[{}m{}\x1B[0m", static_cast<int>(ink), printable(text)) : printable(text);
@@ -43,14 +37,14 @@ Style style_for(int descriptor) {
   constexpr size_t kNarrowest = 40;
   Style style;
   // Under --slurm we write to a file, which is passed on to a terminal of this width.
-  winsize size{.ws_col = static_cast<uint16_t>(std::atoi(std::string(variable("LAB_JOB_COLUMNS")).c_str()))};
+  winsize size{.ws_col = static_cast<uint16_t>(std::atoi(environment_value("LAB_JOB_COLUMNS").c_str()))};
   if (size.ws_col == 0) {
     if (isatty(descriptor) == 0) return style;
     ioctl(descriptor, TIOCGWINSZ, &size);
   }
   if (size.ws_col > 0) style.width = std::clamp<size_t>(size.ws_col, kNarrowest, style.width);
-  style.colour = variable("NO_COLOR").empty() && variable("TERM") != "dumb";
-  style.true_colour = variable("COLORTERM") == "truecolor" || variable("COLORTERM") == "24bit";
+  style.colour = environment_value("NO_COLOR").empty() && environment_value("TERM") != "dumb";
+  style.true_colour = environment_value("COLORTERM") == "truecolor" || environment_value("COLORTERM") == "24bit";
   return style;
 }
 

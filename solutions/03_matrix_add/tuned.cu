@@ -23,7 +23,7 @@ __device__ float4 add(float4 a, float4 b) { return {a.x + b.x, a.y + b.y, a.z + 
 template <typename Pack>
 __global__ void add_packs(const float* __restrict__ a, const float* __restrict__ b, float* __restrict__ sum,
                           unsigned int count) {
-  constexpr unsigned int kWidth = sizeof(Pack) / sizeof(*a);
+  constexpr unsigned int kWidth = sizeof(Pack) / sizeof(float);  // NOLINT(bugprone-sizeof-expression): it may be 1.
   const unsigned int i = blockIdx.x * kThreads + threadIdx.x;
   const unsigned int packs = count / kWidth;
   if (i < packs) {

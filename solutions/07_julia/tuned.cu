@@ -8,6 +8,8 @@
 //   2. Keep the stride's points in registers. The last stride then tells the exact step, with no need to take it again.
 //   3. A warp is a patch of 8 x 4 pixels, because close neighbours escape at much the same time.
 //   4. A thread draws two pixels. Many escape in a few steps, which is too little work to start a thread for.
+#include <algorithm>
+
 #include "julia.h"
 #include "utils.h"
 
@@ -68,7 +70,7 @@ __global__ void draw_tiles(unsigned char* steps, int rows, int cols, float2 c, f
 }  // namespace
 
 void your_julia(unsigned char* d_steps, int numRows, int numCols, float2 c, float2 centre, float scale) {
-  const float half_pixel = scale / max(numRows, numCols);  // Divided once here, and not in every thread.
+  const float half_pixel = scale / std::max(numRows, numCols);  // Divided once here, and not in every thread.
   const dim3 grid((numCols - 1) / kTileCols + 1, (numRows - 1) / kBlockRows + 1);
   draw_tiles<<<grid, dim3(kBlockCols, kBlockRows)>>>(d_steps, numRows, numCols, c, centre, half_pixel);
   checkCudaErrors(cudaGetLastError());

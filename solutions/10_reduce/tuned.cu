@@ -7,6 +7,7 @@
 //   1. No allocation. The blocks' results go to a small array that lasts as long as the program.
 //   2. A thread asks for several 16-byte quads before it looks at the first, which keeps the bus full.
 //   3. One launch. Each block counts itself done, and the one that finds itself last combines all their results.
+#include <algorithm>
 #include <cfloat>
 
 #include "reduce.h"
@@ -94,7 +95,7 @@ __global__ void __launch_bounds__(kThreads)
 
 void your_reduce(const float* d_in, float* d_range, size_t n) {
   const auto count = static_cast<unsigned int>(n);
-  const unsigned int blocks = min((count - 1) / (4 * kTileQuads) + 1, kMostBlocks);
+  const unsigned int blocks = std::min((count - 1) / (4 * kTileQuads) + 1, kMostBlocks);
   find_range<<<blocks, kThreads>>>(d_in, d_range, count);
   checkCudaErrors(cudaGetLastError());
 }

@@ -9,6 +9,7 @@
 //   2. That is 32 KiB to clear and to add up, so there are only as many blocks as the GPU holds at once, each as large
 //      as can be, and they stride through the picture.
 //   3. A thread loads 16 pixels at a time, and asks for the next ones before it counts these.
+#include <algorithm>
 #include <cstdint>
 
 #include "histogram.h"
@@ -78,7 +79,7 @@ unsigned int resident_blocks() {
 void your_histogram(const unsigned char* d_pixels, unsigned int* d_bins, size_t n) {
   static const unsigned int most_blocks = resident_blocks();  // Asked once. Any number gives the right counts.
   const auto count = static_cast<unsigned int>(n);
-  const unsigned int blocks = min((count - 1) / (kThreads * kChunk) + 1, most_blocks);
+  const unsigned int blocks = std::min((count - 1) / (kThreads * kChunk) + 1, most_blocks);
   checkCudaErrors(cudaMemsetAsync(d_bins, 0, kBins * sizeof(unsigned int)));
   count_levels<<<blocks, kThreads>>>(d_pixels, d_bins, count);
   checkCudaErrors(cudaGetLastError());

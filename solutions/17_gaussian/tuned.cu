@@ -86,8 +86,10 @@ __global__ void __launch_bounds__(kWarps* kWarp)
 #pragma unroll 1
     for (int row = threadIdx.y; row < kRows; row += kWarps) {
       const int from = top - kRadius + row;
+      // NOLINTBEGIN(misc-redundant-expression): it overlooks the templates' arguments.
       const Window window = is_wide ? Window::template load<true>(pictures, from, col)
                                     : Window::template load<false>(pictures, from, col);
+      // NOLINTEND(misc-redundant-expression)
       tile[row][threadIdx.x] = blur_along(window, weights);
     }
   }

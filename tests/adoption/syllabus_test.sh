@@ -127,7 +127,7 @@ expect_core_alone() {
 test_the_core_can_be_handed_out() {
   local command
   make_checkout "${core[@]}"
-  expect_status 0 "$LAB" init folder
+  expect_status 0 "$LAB" handout folder
   expect_core_alone folder
 
   settings "${core[@]}" fft >checkout/course.toml
@@ -139,9 +139,9 @@ test_the_core_can_be_handed_out() {
 test_slow_a_student_can_finish_the_core_alone() {
   local name
   make_checkout "${core[@]}"
-  rm -r checkout/solutions
-  expect_status 0 "$LAB" init folder
-  unset LAB_COURSE
+  expect_status 0 "$LAB" handout folder
+  export LAB_COURSE=$PWD/folder
+  ln -sf "$LAB" folder/lab # In place of the launcher, which would build it again.
   cd folder || return
   for name in "${core[@]}"; do cp "$(solution "${folder_of[$name]}")" "problem_sets/${folder_of[$name]}"; done
   expect_status 0 ./lab grade

@@ -118,7 +118,7 @@ TEST_F(Measure, GivesNoTimeForAShortcut) {
   EXPECT_TRUE(results.at(4).time) << results.at(4).reason;
 }
 
-TEST_F(Measure, NeverRepeatsAnInputAndWaitsAfterEachCallThatHasAStream) {
+TEST_F(Measure, VariesTheInputAndWaitsAfterEachCallThatHasAStream) {
   const std::string spy = R"(
     #include <set>
     static int waits = 1;
@@ -130,7 +130,9 @@ TEST_F(Measure, NeverRepeatsAnInputAndWaitsAfterEachCallThatHasAStream) {
     static std::set<unsigned long long> seen;
     unsigned long long start = 0;
     cudaMemcpy(&start, d_rgbaImage, sizeof start, cudaMemcpyDeviceToHost);
-    if (!seen.insert(start).second) exit(puts("the same input again"));
+    seen.insert(start);
+    static size_t calls = 0;  // So small a picture has only 257 forms, and a fast machine makes more calls than that.
+    if (++calls < 200 && 2 * seen.size() <= calls) exit(puts("the same input again"));
     if (waits == 0) exit(puts("nobody waited"));
     waits = 0;)";
   const std::string source = spy + replaced(with(checks), "checkCudaErrors(cudaDeviceSynchronize());", "");

@@ -113,7 +113,7 @@ TEST_F(Commands, ABrokenCompilerIsNoMarkAndStatus3) {
       run_process({.words = {LAB_PROGRAM, "grade", "square", "--solution", "--format", "json", "--backend", "emulator"},
                    .environment = {{"LAB_COURSE", test.folder().string()}, {"NVCC_PREPEND_FLAGS", "--no-such-flag"}}});
   EXPECT_EQ(result.code, 3);
-  const json exercise = json::parse(result.output)["exercises"][0];
+  const json exercise = json::parse(result.output.substr(0, result.output.rfind("Report:")))["exercises"][0];
   EXPECT_EQ(exercise["verdict"], "error");
   EXPECT_TRUE(exercise["score"].is_null());
 }

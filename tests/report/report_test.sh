@@ -27,7 +27,7 @@ find_browser() {
   cannot "it needs Chromium, and not as a snap"
 }
 
-test_slow_the_page_works_in_a_browser() {
+test_the_page_works_in_a_browser() {
   need python3
   find_browser
   make_course

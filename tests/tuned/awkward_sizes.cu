@@ -110,7 +110,8 @@ bool julia(Layout at) {
   const int cols = 1 + at.count % 71;
   std::vector<uint8_t> steps(rows * cols);
   for (int i = 0; i < rows * cols; ++i) {
-    std::complex<double> z(2 * (i % cols) + 1 - cols, rows - 1 - 2 * (i / cols));
+    const int row = i / cols;
+    std::complex<double> z(2 * (i % cols) + 1 - cols, rows - 1 - 2 * row);
     for (z *= 1.5 / std::max(rows, cols); std::norm(z) <= 1000; z = z * z + std::complex(0.5, -0.625)) ++steps[i];
   }
   return writes(steps, at.out, [&](uint8_t* out) { your_julia(out, rows, cols, {0.5, -0.625}, {0, 0}, 1.5); });

@@ -117,7 +117,10 @@ int try_radon(const Layout& at, int angles, int bins) {
 int try_long_walk() {
   const Layout at{41, 512};
   std::vector<float> ramp(at.pixels());
-  for (int i = 0; i < at.pixels(); ++i) ramp[i] = i / at.cols / 20.0f - 1;
+  for (int i = 0; i < at.pixels(); ++i) {
+    const int row = i / at.cols;
+    ramp[i] = row / 20.0f - 1;
+  }
   const Input edges(ramp, 0);
   const Input start(noise(2 * at.cols, 19, 21), 0);
   return differ("a long walk", at, 2 * at.cols, 0.005, plain22::your_snake, your_snake, [&](auto move, float* out) {

@@ -71,7 +71,8 @@ TimerReport decode_report(std::string_view bytes) {
   Reader reader{job};
   double outcome = 0;
   reader.take(outcome, report.peak_flops, report.upload_us, report.download_us);
-  if (!(outcome >= 0 && outcome <= static_cast<int>(Outcome::kNoRoom))) throw std::runtime_error("no such outcome");
+  const bool is_known = outcome >= 0 && outcome <= static_cast<int>(Outcome::kNoRoom);
+  if (!is_known) throw std::runtime_error("no such outcome");
   report.outcome = static_cast<Outcome>(static_cast<int>(outcome));
   while (reader.at < job.parameters.size()) reader.take(report.samples_us.emplace_back());
   for (const Buffer& buffer : job.buffers) report.probes.push_back(buffer.array);
