@@ -12,7 +12,6 @@
 #include "grader/base/text.h"
 
 namespace lab {
-namespace {}  // namespace
 
 std::string Style::paint(std::string_view text, Ink ink) const {
   return colour ? fmt::format("\x1B[{}m{}\x1B[0m", static_cast<int>(ink), printable(text)) : printable(text);
