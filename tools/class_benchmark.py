@@ -110,6 +110,7 @@ def main() -> None:
             kept = stored_results(out)
         seconds = time.monotonic() - start
         if status not in (0, 1):
+            subprocess.run([options.lab, "class", "-o", str(out), "--collect"], check=False)  # It lists the reasons.
             sys.exit(f"The run ended with status {status}.")
         check_marks(out, is_right)
 

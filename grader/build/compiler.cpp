@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <atomic>
 #include <csignal>
 #include <future>
 #include <thread>
@@ -67,11 +68,16 @@ Failure failure_of(const ProcessResult& result, std::vector<Finding> findings) {
 
 ProcessResult run_tool(std::vector<std::string> words, const Workspace& workspace, const ProcessLimits& limits) {
   const std::string tool = fs::path(words.front()).filename().string();
+  // nvcc names its temporary files after its process id, which is the same in every sandbox.
+  static std::atomic<unsigned> tools_run = 0;
+  const std::string temporary = fmt::format("../tmp-{}", ++tools_run);
+  fs::create_directory(workspace.source_folder() / temporary);
   // The logs are read in English, and a user's standing flags must not change a verdict.
-  Command command{.words = std::move(words),
-                  .folder = workspace.source_folder(),
-                  .environment = {{"LC_ALL", "C"}, {"TMPDIR", ".."}, {"NVCC_APPEND_FLAGS", ""}, {"GCC_COLORS", ""}},
-                  .limits = limits};
+  Command command{
+      .words = std::move(words),
+      .folder = workspace.source_folder(),
+      .environment = {{"LC_ALL", "C"}, {"TMPDIR", temporary}, {"NVCC_APPEND_FLAGS", ""}, {"GCC_COLORS", ""}},
+      .limits = limits};
   if (workspace.is_sandboxed()) command.sandbox = Sandbox{workspace.headers(), {workspace.folder()}};
   ProcessResult result = run_process(command);
   if (result.succeeded()) return result;

@@ -21,10 +21,11 @@ namespace {
 using Clock = std::chrono::steady_clock;
 
 /// Whether the machine may be to blame. Busy cores slow each other even in CPU time, memory may have run short, and a
-/// job that is being cancelled loses its children first.
+/// job that is being cancelled loses its children first. A compiler that fails only once looks like an unsupported
+/// feature.
 bool deserves_another_try(const ExerciseResult& result) {
   const auto is_doubtful = [](Verdict verdict) {
-    return verdict == Verdict::kTimeout || verdict == Verdict::kCrash || verdict == Verdict::kError;
+    return verdict == Verdict::kTimeout || verdict == Verdict::kCrash || !is_marked(verdict);
   };
   if (result.verdict == Verdict::kCompileError) {
     return result.findings.empty() || result.findings.front().location.file.empty();

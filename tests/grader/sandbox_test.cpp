@@ -9,6 +9,7 @@
 
 #include <csignal>
 
+#include "grader/build/compiler.h"
 #include "grader/grading/grade.h"
 #include "grader/process/toolchain.h"
 #include "tests/grader/support.h"
@@ -172,6 +173,13 @@ TEST_F(SandboxedGrading, AnAnswerHasTheCoursesHeadersAndAFolderForItsOwnFiles) {
   const ExerciseResult result =
       grade_with("#include <cstdio>\n#include \"../utils.h\"", "fclose(fopen(\"debug.txt\", \"w\"));");
   EXPECT_EQ(result.verdict, Verdict::kPass);
+}
+
+TEST_F(SandboxedGrading, CompilersWithTheSameProcessIdShareNoTemporaryFile) {
+  const Workspace workspace({{"answer.cu", ""}}, {}, {}, true);
+  const std::vector<std::string> claim = {"/bin/sh", "-c", "mkdir $TMPDIR/named-after-$$"};
+  EXPECT_TRUE(run_tool(claim, workspace, {}).succeeded());
+  EXPECT_TRUE(run_tool(claim, workspace, {}).succeeded());
 }
 
 TEST_F(SandboxedGrading, TheGpuWorksInsideAndOnlyWhenAskedFor) {
