@@ -18,7 +18,10 @@ Html image(const Array& picture, const Html& name) {
   constexpr size_t kMostPixels = 270'000;
   constexpr size_t kMostExactBytes = 24 * kKilobyte;
   constexpr size_t kMostJpegBytes = 48 * kKilobyte;
+  constexpr size_t kLongestSide = 16'384;  // JPEG and browsers have limits, which a thin strip can pass.
   Array shown = shrunk_to(picture, kMostPixels);
+  if (std::max(shown.shape.rows, shown.shape.cols) > kLongestSide)
+    shown = resized(shown, std::min(shown.shape.rows, kLongestSide), std::min(shown.shape.cols, kLongestSide));
   std::string bytes = encoded(shown, Encoding::kPng);
   const bool is_exact = bytes.size() <= kMostExactBytes;
   while (!is_exact && (bytes = encoded(shown, Encoding::kJpeg)).size() > kMostJpegBytes)
