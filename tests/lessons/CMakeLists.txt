@@ -10,8 +10,8 @@ foreach(lesson IN LISTS lessons)
   cmake_path(GET folder FILENAME name)
   add_shell_test(lessons.follow_${name} "${CMAKE_CURRENT_SOURCE_DIR}/lessons_test.sh" follow_lesson "${lesson}"
                  ENVIRONMENT ${environment})
-  # Each takes about 15 s, so the quick tests follow only the first few.
-  if(name MATCHES "^[0-9]" AND name STRGREATER "06")
+  # Each takes about 15 s, so the quick tests follow only the first few, and any that is added.
+  if(name STRGREATER "06" AND name STRLESS "25")
     set_tests_properties(lessons.follow_${name} PROPERTIES LABELS slow)
   endif()
 endforeach()
