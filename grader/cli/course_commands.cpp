@@ -22,8 +22,7 @@ size_t longest_folder(const Course& course) {
 
 /// "04  greyscale", padded to line up.
 std::string label_of(const Course& course, const Exercise& exercise) {
-  const std::string number = exercise.folder.substr(0, exercise.folder.find('_'));
-  return fmt::format("{:{}}", number + "  " + exercise.name(), longest_folder(course) + 1);
+  return fmt::format("{:{}}", exercise.number() + "  " + exercise.name(), longest_folder(course) + 1);
 }
 
 std::string next_step(const Course& course, const Exercise& exercise, bool is_started) {

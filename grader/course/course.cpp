@@ -35,7 +35,7 @@ const Assignment& Course::find(const std::string& name) const {
   const std::string last = (fs::path(name) / "").parent_path().filename().string();
   for (const Assignment& assignment : assignments) {
     const Exercise& exercise = *assignment.exercise;
-    const std::string number = exercise.folder.substr(0, exercise.folder.find('_'));
+    const std::string number = exercise.number();
     if (name == exercise.name() || last == exercise.folder || name == number || "0" + name == number) return assignment;
   }
   if (name.ends_with(".cu")) {

@@ -92,6 +92,7 @@ struct Exercise {
   /// Well above what one thread needs for each cell. With it, a slow answer is told from an endless one.
   uint64_t instructions_per_cell = 200;
 
+  [[nodiscard]] std::string number() const { return folder.substr(0, folder.find('_')); }
   [[nodiscard]] std::string name() const { return folder.substr(folder.find('_') + 1); }
 };
 

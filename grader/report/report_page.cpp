@@ -26,8 +26,6 @@ Html policy() {
                 {base64(digest)});
 }
 
-std::string number_of(const Exercise& exercise) { return exercise.folder.substr(0, exercise.folder.find('_')); }
-
 Html progress_html(const std::vector<ExerciseProgress>& progress, const std::vector<ShownPart>& parts) {
   double score = 0;
   double max_score = 0;
@@ -43,7 +41,7 @@ Html progress_html(const std::vector<ExerciseProgress>& progress, const std::vec
     const bool has_part = std::ranges::find(parts, &exercise, &ShownPart::exercise) != parts.end();
     steps += markup(R"(<li class="{}"><a{} title="{}"><i>{}</i><b>{}</b><span>{} {}</span></a></li>)",
                     {name_of(each.tone), has_part ? markup(" href=\"#{}\"", {exercise.name()}) : Html(), exercise.title,
-                     number_of(exercise), exercise.name(), each.state,
+                     exercise.number(), exercise.name(), each.state,
                      each.score > 0 ? mark_html(each.score, each.assignment->max_score()) : Html()});
   }
   return tiles({{"Marks", mark_html(score, max_score) + bar(score / max_score)},
@@ -63,7 +61,7 @@ Html parts_html(const std::vector<ShownPart>& parts) {
                             ? notice("Edited since.", "This is how the file was when it was last graded.", Tone::kWarn)
                             : Html();
     html += section(
-        {markup("<span class=\"faint\">{}</span> {}", {number_of(*exercise), exercise->name()}),
+        {markup("<span class=\"faint\">{}</span> {}", {exercise->number(), exercise->name()}),
          part.badge + markup("<span class=\"faint\">{}</span>", {exercise->title}), part.marks, exercise->name()},
         caveat + part.body + (shows_fresh ? part.values.fresh : part.values.kept));
   }
