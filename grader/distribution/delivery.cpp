@@ -10,15 +10,13 @@
 namespace lab {
 namespace {
 
-std::string hash_of(std::string_view bytes) { return fmt::format("{:016x}", fingerprint(bytes)); }
-
 /// Empty if there is nothing. A link, a folder or what cannot be read matches no hash of ours, and so is left alone.
 std::string hash_at(const fs::path& file) {
   std::error_code error;
   const fs::file_status status = fs::symlink_status(file, error);
   if (status.type() == fs::file_type::not_found) return "";
   try {
-    return fs::is_regular_file(status) ? hash_of(load_bundled(file).bytes) : "not a file";
+    return fs::is_regular_file(status) ? recorded_hash(load_bundled(file).bytes) : "not a file";
   } catch (const UsageError&) {
     return "unreadable";
   }
@@ -46,7 +44,7 @@ struct Delivery {
   Changes changes;
 
   void place(const std::string& path, const BundledFile& file) {
-    const std::string wanted = hash_of(file.bytes);
+    const std::string wanted = recorded_hash(file.bytes);
     const std::string found = hash_at(folder / path);
     std::string& given = record.hashes[path];
     if (is_answer(path) && !found.empty()) {

@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "grader/course/given_files.h"
 #include "grader/distribution/bundle.h"
-#include "grader/distribution/record.h"
 
 namespace lab {
 

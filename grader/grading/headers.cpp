@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "grader/base/text.h"
+#include "grader/course/given_files.h"
 
 namespace lab {
 namespace {
@@ -69,12 +70,20 @@ void add_header_findings(const Answer& answer, std::vector<Finding>& findings) {
   const std::vector<fs::path> given = course_headers(answer);
   for (const Inclusion& each : inclusions_in(answer.source)) {
     const fs::path file = included_file(answer, each.name);
-    if (file.empty() || std::find(given.begin(), given.end(), file) != given.end()) continue;
-    findings.push_back(
-        {"own-header",
-         fmt::format("{} is a file of your own. An answer is marked alone, so it will not compile once handed in.",
-                     each.name),
-         "Move that code into this file, and remove the line.", Severity::kWarning, each.location});
+    if (file.empty()) continue;
+    if (std::find(given.begin(), given.end(), file) == given.end()) {
+      findings.push_back(
+          {"own-header",
+           fmt::format("{} is a file of your own. An answer is marked alone, so it will not compile once handed in.",
+                       each.name),
+           "Move that code into this file, and remove the line.", Severity::kWarning, each.location});
+    } else if (was_edited(answer.course.folder, file)) {
+      findings.push_back(
+          {"edited-header",
+           fmt::format("{} has been edited. Once handed in, your answer is marked with the course's own copy.",
+                       each.name),
+           "Move what you added into this file.", Severity::kWarning, each.location});
+    }
   }
 }
 

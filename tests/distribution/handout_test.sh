@@ -110,6 +110,17 @@ test_an_earlier_starter_is_still_not_started() {
   expect_absent "handout/$cube"
 }
 
+test_an_edit_to_a_header_of_the_course_earns_a_warning() {
+  make_checkout square
+  expect_status 0 "$LAB" handout handout
+  cp "$(solution 01_square)" "handout/$square"
+  sed -i 's/$/\r/' handout/problem_sets/01_square/square.h # As Git for Windows checks it out.
+  echo "inline int mine() { return 1; }" >>handout/problem_sets/utils.h
+  LAB_COURSE=handout expect_status 0 "$LAB" grade square --format json
+  expect_equal "$(json stdout '[f["kind"] + ": " + f["message"].split()[0] for f in it["exercises"][0]["findings"]]')" \
+    "['edited-header: utils.h']"
+}
+
 test_keeps_the_instructors_edits_and_a_withdrawn_answer() {
   make_checkout square cube
   expect_status 0 "$LAB" handout handout

@@ -1,4 +1,4 @@
-#include "grader/distribution/record.h"
+#include "grader/course/given_files.h"
 
 #include <fmt/format.h>
 #include <toml++/toml.h>
@@ -13,9 +13,10 @@
 namespace lab {
 namespace {
 
-constexpr int64_t kFormat = 1;
+constexpr int64_t kRecordFormat = 1;
+constexpr size_t kLargestText = 16 * kMegabyte;
 
-[[noreturn]] void reject(const fs::path& file, const toml::source_region& where) {
+[[noreturn]] void reject_record(const fs::path& file, const toml::source_region& where) {
   throw UsageError(
       fmt::format("{}:{}: this record of the folder's files is damaged, so nothing was changed. Restore it.",
                   shown(file), where.begin.line));
@@ -28,15 +29,15 @@ bool stays_inside(const fs::path& path) {
 
 Record record_of(const toml::table& root, const fs::path& file) {
   const int64_t format = root["format"].value_or(int64_t{0});
-  if (format > kFormat) throw UsageError(shown(file) + " is from a newer version of the lab, so nothing was changed.");
+  if (format > kRecordFormat) throw UsageError(shown(file) + " is from a newer version of the lab, so nothing was changed.");
   const toml::array* chosen = root["chosen"].as_array();
   const toml::table* files = root["files"].as_table();
-  if (format != kFormat || chosen == nullptr || files == nullptr) reject(file, root.source());
+  if (format != kRecordFormat || chosen == nullptr || files == nullptr) reject_record(file, root.source());
 
   Record record{root["command"].value_or(std::string())};
   for (const toml::node& name : *chosen) record.chosen.insert(name.value_or(std::string()));
   for (const auto& [path, hash] : *files) {
-    if (!stays_inside(path.str())) reject(file, hash.source());
+    if (!stays_inside(path.str())) reject_record(file, hash.source());
     record.hashes[std::string(path.str())] = hash.value_or(std::string());
   }
   return record;
@@ -44,14 +45,16 @@ Record record_of(const toml::table& root, const fs::path& file) {
 
 }  // namespace
 
+std::string recorded_hash(std::string_view bytes) { return fmt::format("{:016x}", fingerprint(bytes)); }
+
 std::optional<Record> load_record(const fs::path& folder) {
   const fs::path file = folder / kRecordFile;
   std::error_code unreadable;
   if (!fs::exists(file, unreadable)) return std::nullopt;
   try {
-    return record_of(toml::parse(decode_text(read_file(file, 16 * kMegabyte))), file);
+    return record_of(toml::parse(decode_text(read_file(file, kLargestText))), file);
   } catch (const toml::parse_error& error) {
-    reject(file, error.source());
+    reject_record(file, error.source());
   }
 }
 
@@ -62,8 +65,18 @@ void save_record(const fs::path& folder, const Record& record) {
   for (const auto& [path, hash] : record.hashes) files.insert(path, hash);
   std::ostringstream text;
   text << "# What `lab " << record.command << "` wrote here. It needs this to tell its own files from yours.\n"
-       << toml::table{{"format", kFormat}, {"command", record.command}, {"chosen", chosen}, {"files", files}} << "\n";
+       << toml::table{{"format", kRecordFormat}, {"command", record.command}, {"chosen", chosen}, {"files", files}} << "\n";
   write_file(folder / kRecordFile, text.str());
+}
+
+bool was_edited(const fs::path& folder, const fs::path& file) try {
+  const std::optional<Record> record = load_record(folder);
+  const std::string path = file.lexically_relative(fs::weakly_canonical(folder)).string();
+  if (!record || !record->hashes.contains(path)) return false;
+  const std::string bytes = read_file(file, kLargestText);
+  return record->hashes.at(path) != recorded_hash(bytes) && record->hashes.at(path) != recorded_hash(decode_text(bytes));
+} catch (const UsageError&) {
+  return false;
 }
 
 }  // namespace lab

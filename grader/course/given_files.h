@@ -6,6 +6,7 @@
 #include <optional>
 #include <set>
 #include <string>
+#include <string_view>
 
 namespace lab {
 
@@ -18,9 +19,15 @@ struct Record {
   std::map<std::string, std::string> hashes;  ///< By path from the top of the folder.
 };
 
+/// As a record keeps it.
+std::string recorded_hash(std::string_view bytes);
+
 /// Nothing if the folder has none. Throws UsageError if it is damaged, or in a newer lab's format.
 std::optional<Record> load_record(const std::filesystem::path& folder);
 
 void save_record(const std::filesystem::path& folder, const Record& record);
+
+/// Whether the text file `file` in `folder` differs from what was given out, line ends aside. False where no record says.
+bool was_edited(const std::filesystem::path& folder, const std::filesystem::path& file);
 
 }  // namespace lab
