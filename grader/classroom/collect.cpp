@@ -5,6 +5,7 @@
 #include "grader/base/text.h"
 #include "grader/classroom/cautions.h"
 #include "grader/classroom/copies.h"
+#include "grader/classroom/hand_back.h"
 #include "grader/classroom/pages.h"
 #include "grader/classroom/similarity.h"
 #include "grader/classroom/store.h"
@@ -59,6 +60,7 @@ Collected collect(const Course& course, const RunFolder& folder, const Run& run)
   write_file(folder.details(), details_csv(run, collected.marks, collected.flags));
   write_file(folder.changes(), changes_csv(history.moves));
   write_gradebook(folder, run, collected);
+  write_feedback_zip(folder, run, collected);
   write_class_page(folder, run, collected);
   export_for_similarity(folder, run);
   // Last, so that a run which is killed before it could show the moves finds them again.

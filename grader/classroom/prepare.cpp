@@ -47,6 +47,7 @@ void take_submissions(const RunFolder& folder, const fs::path& source, const std
   }
   fs::remove_all(folder.incoming());
   run.title = printable(fs::weakly_canonical(source).filename().string());
+  run.layout = intake.layout;
   run.students = std::move(intake.students);
   run.notes = std::move(intake.notes);
 }

@@ -27,6 +27,7 @@ struct Grading {
 
 struct Run {
   std::string title;  ///< The name of the download.
+  DownloadLayout layout = DownloadLayout::kFolders;
   std::vector<RunExercise> exercises;
   std::vector<Student> students;  ///< Each answer's file is named after its SHA-256.
   std::vector<std::string> notes;

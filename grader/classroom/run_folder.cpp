@@ -24,9 +24,9 @@ bool flush_to_disk(const fs::path& path) {
 }
 
 void refuse_foreign_files(const RunFolder& folder) {
-  for (const fs::path& ours :
-       {folder.history(), folder.results(), folder.grades(), folder.details(), folder.changes(),
-        folder.filled_gradebook(), folder.class_page(), folder.feedback(), folder.similarity()}) {
+  for (const fs::path& ours : {folder.history(), folder.results(), folder.grades(), folder.details(), folder.changes(),
+                               folder.filled_gradebook(), folder.class_page(), folder.feedback(), folder.feedback_zip(),
+                               folder.similarity()}) {
     if (!fs::exists(ours)) continue;
     throw UsageError(
         fmt::format("{} is not from a run of the lab, and could be replaced. Give -o another folder.", shown(ours)));

@@ -29,6 +29,7 @@ struct RunFolder {
   [[nodiscard]] fs::path filled_gradebook() const { return path / "import.csv"; }
   [[nodiscard]] fs::path class_page() const { return path / "index.html"; }
   [[nodiscard]] fs::path feedback() const { return path / "feedback"; }
+  [[nodiscard]] fs::path feedback_zip() const { return path / "feedback.zip"; }
   [[nodiscard]] fs::path similarity() const { return path / "similarity"; }
 };
 

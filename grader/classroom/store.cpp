@@ -40,6 +40,10 @@ void from_json(const Json& stored, Severity& severity) {
   severity = stored == "error" ? Severity::kError : Severity::kWarning;
 }
 
+NLOHMANN_JSON_SERIALIZE_ENUM(DownloadLayout, {{DownloadLayout::kFolders, "folders"},
+                                              {DownloadLayout::kCanvas, "canvas"},
+                                              {DownloadLayout::kMoodle, "moodle"}})
+
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Location, file, line, text)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Finding, kind, message, advice, severity, location, other)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CellTable, name, rows)
@@ -58,7 +62,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(HandedAnswer, file, origin, is_late, is_start
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Student, key, name, id, label, is_late, answers, withheld, notes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RunExercise, name, max_score, setup)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Grading, exercise, source_sha256)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Run, title, exercises, students, notes, gradebook_column, pending)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Run, title, layout, exercises, students, notes, gradebook_column, pending)
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PastMark, student, mark, source_sha256, is_overridden)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PastExercise, setup, marks)

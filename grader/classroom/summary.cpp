@@ -88,6 +88,7 @@ std::string class_summary_text(const RunFolder& folder, const Run& run, const Co
   text += fmt::format("\nMarks:      {}\nClass page: {}\nFeedback:   {}/\n", shown(folder.grades()),
                       shown(folder.class_page()), shown(folder.feedback()));
   if (run.gradebook_column) text += fmt::format("To import:  {}\n", shown(folder.filled_gradebook()));
+  if (fs::exists(folder.feedback_zip())) text += fmt::format("To upload:  {}\n", shown(folder.feedback_zip()));
   return printable(text);
 }
 

@@ -29,7 +29,8 @@ bool stays_inside(const fs::path& path) {
 
 Record record_of(const toml::table& root, const fs::path& file) {
   const int64_t format = root["format"].value_or(int64_t{0});
-  if (format > kRecordFormat) throw UsageError(shown(file) + " is from a newer version of the lab, so nothing was changed.");
+  if (format > kRecordFormat)
+    throw UsageError(shown(file) + " is from a newer version of the lab, so nothing was changed.");
   const toml::array* chosen = root["chosen"].as_array();
   const toml::table* files = root["files"].as_table();
   if (format != kRecordFormat || chosen == nullptr || files == nullptr) reject_record(file, root.source());
@@ -65,7 +66,8 @@ void save_record(const fs::path& folder, const Record& record) {
   for (const auto& [path, hash] : record.hashes) files.insert(path, hash);
   std::ostringstream text;
   text << "# What `lab " << record.command << "` wrote here. It needs this to tell its own files from yours.\n"
-       << toml::table{{"format", kRecordFormat}, {"command", record.command}, {"chosen", chosen}, {"files", files}} << "\n";
+       << toml::table{{"format", kRecordFormat}, {"command", record.command}, {"chosen", chosen}, {"files", files}}
+       << "\n";
   write_file(folder / kRecordFile, text.str());
 }
 
@@ -74,7 +76,8 @@ bool was_edited(const fs::path& folder, const fs::path& file) try {
   const std::string path = file.lexically_relative(fs::weakly_canonical(folder)).string();
   if (!record || !record->hashes.contains(path)) return false;
   const std::string bytes = read_file(file, kLargestText);
-  return record->hashes.at(path) != recorded_hash(bytes) && record->hashes.at(path) != recorded_hash(decode_text(bytes));
+  return record->hashes.at(path) != recorded_hash(bytes) &&
+         record->hashes.at(path) != recorded_hash(decode_text(bytes));
 } catch (const UsageError&) {
   return false;
 }

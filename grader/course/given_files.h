@@ -27,7 +27,8 @@ std::optional<Record> load_record(const std::filesystem::path& folder);
 
 void save_record(const std::filesystem::path& folder, const Record& record);
 
-/// Whether the text file `file` in `folder` differs from what was given out, line ends aside. False where no record says.
+/// Whether the text file `file` in `folder` differs from what was given out, line ends aside. False where no record
+/// says.
 bool was_edited(const std::filesystem::path& folder, const std::filesystem::path& file);
 
 }  // namespace lab

@@ -2,11 +2,10 @@
 
 #include <fmt/format.h>
 
-#include "grader/base/errors.h"
 #include "grader/base/files.h"
 #include "grader/distribution/delivery.h"
 #include "grader/distribution/material.h"
-#include "grader/process/process.h"
+#include "grader/process/zip.h"
 
 namespace lab {
 
@@ -21,12 +20,7 @@ void write_autograder_zip(const Course& course, unsigned minutes, const fs::path
   make_output_folder(fs::absolute(zip).parent_path());
   const ScratchFolder scratch;
   for (const auto& [path, file] : bundle) write_bundled(scratch.path() / path, file);
-  // Wherever the lab was built there is CMake, and it writes zips that keep the files' modes.
-  const ProcessResult packed = run_process({.words = {LAB_CMAKE, "-E", "tar", "cf", "packed.zip", "--format=zip",
-                                                      "setup.sh", "run_autograder", "minutes.txt", "course"},
-                                            .folder = scratch.path()});
-  if (!packed.succeeded()) throw LabError("The zip could not be made: " + packed.output);
-  write_file(zip, read_file(scratch.path() / "packed.zip", 1024 * kMegabyte));
+  write_zip(scratch.path(), zip);
 }
 
 }  // namespace lab

@@ -111,6 +111,23 @@ TEST_F(Class, OverridesSurviveRerunsAndReachTheGradebook) {
   EXPECT_FALSE(fs::exists(here / "out/import.csv"));
 }
 
+TEST_F(Class, PacksThePagesOfMarkedStudentsUnderNamesThatMoodleMatches) {
+  hand_in("Pupil_7_A_11_assignsubmission_file", "square", starter("square"));
+  fs::create_directories(here / "in/Pupil B_12_assignsubmission_file");
+  fs::create_symlink(here, here / "in/Pupil B_12_assignsubmission_file/student_func.cu");
+  EXPECT_TRUE(says(grade_class("--only square").out, "To upload:  out/feedback.zip"));
+  ASSERT_TRUE(run_process({.words = {"/bin/sh", "-c", "python3 -m zipfile -e out/feedback.zip up"}, .folder = here})
+                  .succeeded());
+  EXPECT_EQ(std::distance(fs::directory_iterator(here / "up"), {}), 1);
+  EXPECT_EQ(contents_of(here / "up/participant_11_assignsubmission_file_feedback.html"),
+            contents_of(here / "out" / table("details.csv", {"page"}).at(1)));
+
+  fs::remove_all(here / "in");
+  hand_in("pupil a", "square", starter("square"));
+  grade_class("--only square");
+  EXPECT_FALSE(fs::exists(here / "out/feedback.zip"));
+}
+
 TEST_F(Class, AMistakeInTheOverridesIsNamedBeforeAnyGrading) {
   hand_in("pupil a", "square", starter("square"));
   for (const auto& [lines, message] : std::vector<std::pair<std::string, std::string>>{
