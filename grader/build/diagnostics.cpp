@@ -34,6 +34,8 @@ struct Advice {
 constexpr std::string_view kRetype =
     "Text pasted from a PDF or a web page can hold curly quotes or odd spaces. Type it again.";
 
+constexpr std::string_view kIndexHasParts = "threadIdx, blockIdx, blockDim and gridDim each need a part: .x, .y or .z.";
+
 constexpr auto kAdvice = std::to_array<Advice>({
     {"must be configured", "A kernel is launched, not called: name<<<blocks, threads>>>(arguments)."},
     {"cannot be configured", "Only a __global__ function can be launched with <<<...>>>."},
@@ -42,10 +44,23 @@ constexpr auto kAdvice = std::to_array<Advice>({
      "__host__ __device__."},
     {"calling a constexpr __host__ function",
      "Most of std:: is for the host. In a kernel, write plain min, max and abs."},
+    {"function(\"__syncthreads\") from a __host__",
+     "Only a kernel has threads. Is __global__ missing from this function?"},
     {"calling a __device__ function",
      "The host cannot call a function that is marked only __device__. If both sides call it, mark it "
      "__host__ __device__."},
     {"must have a void return type", "A kernel returns nothing: it writes its results through a pointer."},
+    {"variable length array cannot have static storage",
+     "The size of a __shared__ array must be a constexpr, which blockDim and arguments are not. Make it large enough, "
+     "or write extern __shared__ float tile[]; and give its bytes third in <<<...>>>."},
+    {"initializer not allowed for __shared__",
+     "Shared memory starts with no value. Declare it alone, let threads fill it, and then call __syncthreads()."},
+    {"overloaded function \"atomic",
+     "An atomic function takes an address, then a value. None takes 8 or 16 bit integers, and atomicMin and atomicMax "
+     "take no floats."},
+    {"operand types are: const uint3", kIndexHasParts},
+    {"[ const uint3 ]", kIndexHasParts},
+    {"operand types are: const dim3", kIndexHasParts},
     {"is undefined in device code",
      "It exists only on the host. Pass a value as an argument, copy an array to the device, or mark a function "
      "__device__."},
@@ -98,7 +113,9 @@ std::optional<Diagnostic> diagnostic_of(std::string_view line) {
 /// The lines under a message: its details, and the templates that led to it.
 void read_detail(std::string_view line, Diagnostic& diagnostic) {
   const std::string_view detail = trimmed(line);
-  if (detail.starts_with("argument types are")) diagnostic.message.append("; ").append(detail);
+  if (detail.starts_with("argument types are") || detail.starts_with("operand types are")) {
+    diagnostic.message.append("; ").append(detail);
+  }
   const size_t at = detail.rfind(" at line ");
   if (at == kNowhere || !contains(detail.substr(at), " of ") || diagnostic.place.is_users()) return;
   const Place place{std::string(detail.substr(detail.find(" of ", at) + 4)), number_at(detail, at + 9)};

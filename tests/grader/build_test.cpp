@@ -1,5 +1,7 @@
+#include "grader/base/installation.h"
 #include "grader/build/diagnostics.h"
 #include "grader/build/gpu.h"
+#include "grader/process/process.h"
 #include "grader/run/ptx.h"
 #include "tests/grader/support.h"
 
@@ -59,6 +61,29 @@ a.cu(4): error: calling a constexpr __host__ function("max") is not allowed. The
   EXPECT_TRUE(says(findings[1].advice, "__host__ __device__"));
   EXPECT_TRUE(says(findings[2].advice, "only on the host"));
   EXPECT_TRUE(findings[3].message.ends_with("is not allowed."));
+}
+
+TEST(Diagnostics, CommonSlipsInKernelsGetAdviceOnWhatNvccSays) {
+  const ScratchFolder scratch;
+  const std::vector<std::pair<std::string, std::string>> slips = {
+      {"__global__ void a(int* o) { __shared__ int t[blockDim.x]; o[0] = t[0]; }", "extern __shared__"},
+      {"__global__ void b(int* o) { __shared__ int t = 0; o[0] = t; }", "starts with no value"},
+      {"__global__ void c(float* o) { atomicMax(o, 1.0f); }", "take no floats"},
+      {"__global__ void d(int* o) { o[threadIdx] = 1; }", "need a part"},
+      {"__global__ void e(int* o) { o[0] = blockIdx * 2; }", "need a part"},
+      {"__global__ void f(int* o) { o[0] = blockDim * 2; }", "need a part"},
+      {"void g() { __syncthreads(); }", "Is __global__ missing"}};
+  std::string text;
+  for (const auto& [line, advice] : slips) text += line + "\n";
+  write_file(scratch.path() / "a.cu", text);
+  const std::string log =
+      run_process({.words = {installation().nvcc.string(), "-ptx", "a.cu"}, .folder = scratch.path()}).output;
+  const Workspace workspace({{"/home/a.cu", text}}, {}, {});
+  for (size_t i = 0; i < slips.size(); ++i) {
+    const size_t start = log.find("a.cu(" + std::to_string(i + 1) + "): error");
+    ASSERT_NE(start, std::string::npos) << log;
+    EXPECT_TRUE(says(compiler_findings(log.substr(start), workspace).at(0).advice, slips[i].second)) << log;
+  }
 }
 
 GpuSearch match(int capability, int driver, int toolkit) {
