@@ -44,6 +44,17 @@ double pull_on(const Plane& edges, int border, int col, double y, SnakeSlip slip
   return (climbs ? 1 : -1) * (edge(y + 1) - edge(y - 1)) / (slip == SnakeSlip::kNotHalved ? 1 : 2);
 }
 
+int whole_drop(double drop, EdgeSlip slip) {
+  if (slip == EdgeSlip::kDropTruncated) return static_cast<int>(drop);
+  if (slip == EdgeSlip::kHalfAdded) return static_cast<int>(std::trunc(drop + 0.5));
+  return static_cast<int>(slip == EdgeSlip::kDropFloored ? std::floor(drop) : std::round(drop));
+}
+
+double centre_of(int size, RaySlip slip) {
+  if (slip == RaySlip::kHalfPixel) return size / 2.0;
+  return slip == RaySlip::kWholeCentre ? std::floor((size - 1) / 2.0) : (size - 1) / 2.0;
+}
+
 }  // namespace
 
 Plane edge_map(const Plane& image, double slope, double knee, EdgeSlip slip) {
@@ -71,8 +82,7 @@ Plane edge_map(const Plane& image, double slope, double knee, EdgeSlip slip) {
 
   std::vector<int> drops;
   for (int k = -kReach; k <= kReach; ++k) {
-    const double drop = k * (slip == EdgeSlip::kSlopeNegated ? -slope : slope);
-    drops.push_back(static_cast<int>(slip == EdgeSlip::kDropTruncated ? drop : std::round(drop)));
+    drops.push_back(whole_drop(k * (slip == EdgeSlip::kSlopeNegated ? -slope : slope), slip));
   }
   return each_pixel([&](int row, int col) {
     double along = 0;
@@ -83,17 +93,19 @@ Plane edge_map(const Plane& image, double slope, double knee, EdgeSlip slip) {
 }
 
 Rays radon(const Plane& image, int angles, int bins, RaySlip slip) {
-  const double short_of_size = slip == RaySlip::kHalfPixel ? 0 : 1;
+  const double centre_x = centre_of(image.cols, slip);
+  const double centre_y = centre_of(image.rows, slip);
+  const double middle_bin = centre_of(bins, slip == RaySlip::kWholeOffset ? RaySlip::kWholeCentre : RaySlip::kNone);
   const int reach = static_cast<int>(std::hypot(image.rows, image.cols) / 2) + 2;
   Rays rays{{angles, bins}, {angles, bins}};
   for (int row = 0; row < angles; ++row) {
     const double sine = std::sin(radians_of(row, angles, slip));
     const double cosine = std::cos(radians_of(row, angles, slip));
     for (int bin = 0; bin < bins; ++bin) {
-      const double offset = bin - (bins - 1) / 2.0;
+      const double offset = bin - middle_bin;
       for (int t = -reach; t <= reach; ++t) {
-        const double x = (image.cols - short_of_size) / 2 - offset * sine + t * cosine;
-        const double y = (image.rows - short_of_size) / 2 + offset * cosine + t * sine;
+        const double x = centre_x - offset * sine + t * cosine;
+        const double y = centre_y + offset * cosine + t * sine;
         if (x <= -1 || x >= image.cols || y <= -1 || y >= image.rows) continue;
         rays.sums.at(row, bin) += interpolated(image, x, y, slip);
         ++rays.samples.at(row, bin);

@@ -20,6 +20,8 @@ enum class EdgeSlip : uint8_t {
   kProductWithSmooth,
   kSlopeNegated,
   kDropTruncated,
+  kDropFloored,
+  kHalfAdded,
   kSumForMean,
   kNotDamped,
   kZeroBorder,
@@ -36,6 +38,8 @@ enum class RaySlip : uint8_t {
   kWholeDegrees,
   kTurnedBack,
   kHalfPixel,
+  kWholeCentre,
+  kWholeOffset,
 };
 
 /// Two sinograms: the sums, and how many of each ray's samples touch a pixel.

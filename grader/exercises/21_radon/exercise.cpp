@@ -118,6 +118,10 @@ std::vector<Mistake> mistakes() {
       slipped(RaySlip::kHalfPixel,
               {"centre-shifted", "The rays turn round a point half a pixel right of the centre, and half below.",
                "Centres lie at whole numbers, so the middle of 5 columns is (5 - 1) / 2.0."}),
+      slipped(RaySlip::kWholeCentre, {"whole-centre", "The picture's centre was rounded down to a whole pixel.",
+                                      "(numCols - 1) / 2 is a division of integers. Write 2.0f, for the rows too."}),
+      slipped(RaySlip::kWholeOffset, {"whole-offset", "Every ray lies half a bin too far along.",
+                                      "(numBins - 1) / 2 is a division of integers. Write 2.0f."}),
   };
 }
 
