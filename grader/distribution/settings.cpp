@@ -25,6 +25,7 @@ std::string entry_of(const Assignment& assignment) {
 std::string students_settings(const Course& course) {
   toml::table settings = parse_settings(course.folder / "course.toml");
   settings.erase("exercise");
+  settings.erase("speed");  // Those marks are measured against the solutions.
   std::ostringstream text;
   text << "# Your instructor's settings. docs/grading.md explains them.\n" << settings << "\n";
   for (const Assignment& assignment : course.assignments) text << entry_of(assignment);

@@ -13,7 +13,7 @@ publish() { git -C handout add -A && git -C handout commit -qm "$1"; }
 
 test_holds_the_chosen_exercises_and_nothing_secret() {
   make_checkout square window camera fft fft2d
-  printf '# The exam is on scan.\n[limits]\ncase_seconds = 9\n' >>checkout/course.toml
+  printf '# The exam is on scan.\n[limits]\ncase_seconds = 9\n[speed]\nwindow = { marks = 2, ratio = 2 }\n' >>checkout/course.toml
   sed -i '0,/^efficiency = 4/s//efficiency = 0.1\npartial_credit = { even = 2 }/' checkout/course.toml
   cp "$(solution 01_square)" "checkout/$square"
   cp "$(solution 01_square)" checkout/problem_sets/01_square/mine.h
@@ -33,6 +33,7 @@ test_holds_the_chosen_exercises_and_nothing_secret() {
   expect_in handout/README.md "git pull"
   expect_not_in handout/README.md solution
   expect_not_in handout/course.toml exam
+  expect_not_in handout/course.toml speed
   for line in "case_seconds = 9" "efficiency = 0.1" "partial_credit = { even = 2 }"; do
     grep -qxF "$line" handout/course.toml || fail "course.toml lacks '$line'"
   done
