@@ -60,7 +60,11 @@ test_rebuilds_for_our_sources_but_not_for_an_answer() {
 test_builds_in_the_folder_asked_for_and_spares_its_files() {
   mkdir "my build" && echo mine >"my build/notes.txt"
   settings=("LAB_BUILD_DIR=my build")
+  expect_status 3 lab
+  expect_in stderr "holds other files"
+  mv "my build/notes.txt" .
   expect_status 0 lab
+  mv notes.txt "my build"
   echo aarch64 >"$machine/processor"
   expect_status 0 lab
   expect_in "my build/notes.txt" mine

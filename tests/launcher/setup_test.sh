@@ -229,9 +229,13 @@ test_the_conda_environment_serves_a_second_build() {
   expect_nothing_installed
 }
 
-test_an_interrupted_conda_installation_starts_again() {
+test_an_interrupted_conda_installation_starts_again_and_no_other_folder_goes() {
   take_away nvcc
   mkdir -p "$cache/cuda-12.4" && touch "$cache/cuda-12.4/half-written"
+  expect_status 3 lab
+  expect_in stderr "is not the lab's"
+  [[ -e $cache/cuda-12.4/half-written ]] || fail "somebody's toolkit was deleted"
+  touch "$cache/cuda-12.4.unfinished"
   expect_conda_route
   [[ ! -e $cache/cuda-12.4/half-written ]] || fail "the remains were kept"
 }

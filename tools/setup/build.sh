@@ -26,7 +26,7 @@ configure() {
   cmake -S "$root" -B "$build" "${options[@]}" "${extra[@]}" &>"$build/configure.log"
 }
 
-# Only CMake's own files go, because LAB_BUILD_DIR may name a folder that holds other things.
+# Only CMake's own files go, because the lock is held there, and other builds may lie inside.
 configure_afresh() {
   rm -rf "$build/CMakeCache.txt" "$build/CMakeFiles"
   configure && cmake --build "$build" --target clean >>"$build/configure.log" 2>&1
@@ -40,6 +40,10 @@ describe_toolchain() {
 [[ $build != "$root" ]] || die "LAB_BUILD_DIR must not be the checkout itself."
 if ! mkdir -p "$build" 2>/dev/null || [[ ! -w $build ]]; then
   die "cannot write to $build. Set LAB_BUILD_DIR to a folder of your own."
+fi
+# Our messages advise deleting this folder, so it must hold nothing else.
+if [[ -n ${LAB_BUILD_DIR-} && -n $(ls -A "$build") && ! -e $build/.lock && ! -e $build/CMakeCache.txt ]]; then
+  die "$build holds other files. Set LAB_BUILD_DIR to a new or empty folder."
 fi
 hold_lock "$build"
 [[ $goal == lab ]] && build_is_current && exit # Another lab built it while this one waited.

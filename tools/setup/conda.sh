@@ -74,12 +74,19 @@ create_conda_environment() (
   [[ -n $manager ]] || { fetch_micromamba && manager=$cache/micromamba; } || return
 
   # What an interrupted installation left is of no use. A finished one only lacks packages that we added since.
-  if [[ -f $conda_prefix/complete.txt ]]; then action=install; else rm -rf "$conda_prefix"; fi
+  if [[ -f $conda_prefix/complete.txt ]]; then
+    action=install
+  elif [[ -e $conda_prefix && ! -f $conda_prefix.unfinished ]]; then
+    say "$conda_prefix is not the lab's, so it was left alone. Set LAB_CACHE_DIR to another folder."
+    return 1
+  else
+    touch "$conda_prefix.unfinished" && rm -rf "$conda_prefix"
+  fi
   say "installing from conda-forge into $conda_prefix: ${conda_specs[*]}"
   [[ -t 2 ]] || export CONDA_QUIET=true # conda draws its bars even into a file.
   MAMBA_ROOT_PREFIX=$cache/mamba CONDA_PKGS_DIRS=$cache/mamba/pkgs plainly \
     "$manager" "$action" --yes --prefix "$conda_prefix" --override-channels --channel conda-forge "${conda_specs[@]}" || return
-  echo "${conda_specs[*]}" >"$conda_prefix/complete.txt"
+  echo "${conda_specs[*]}" >"$conda_prefix/complete.txt" && rm -f "$conda_prefix.unfinished"
 )
 
 # try_existing_conda GOAL
