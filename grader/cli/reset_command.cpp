@@ -5,7 +5,6 @@
 #include <cerrno>
 
 #include "grader/base/errors.h"
-#include "grader/base/installation.h"
 #include "grader/base/text.h"
 #include "grader/cli/common.h"
 #include "grader/cli/help_commands.h"
@@ -40,9 +39,7 @@ fs::path set_aside(const fs::path& file) {
 void warn_of_missing_header(const Course& course, const Exercise& exercise) {
   const fs::path header = course.student_file(exercise).replace_filename(exercise.name() + ".h");
   if (fs::exists(header)) return;
-  note(fmt::format("{} is missing too. To bring it back: {}", shown(header),
-                   installation().is_installed ? lab_command(course) + " init " + shell_word(course.folder.string())
-                                               : "git restore " + shell_word(shown(header))));
+  note(fmt::format("{} is missing too. To bring it back: {}", shown(header), restoring(course.folder, header)));
 }
 
 }  // namespace

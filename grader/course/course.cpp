@@ -12,6 +12,7 @@
 #include "grader/base/installation.h"
 #include "grader/base/suggestion.h"
 #include "grader/base/text.h"
+#include "grader/course/given_files.h"
 
 namespace lab {
 namespace {
@@ -29,6 +30,18 @@ std::optional<fs::path> enclosing_course() {
   return std::nullopt;
 }
 
+/// Such a folder has no source, and need not be in git.
+bool is_from_init(const fs::path& folder) {
+  std::error_code unreadable;
+  return fs::exists(folder / kRecordFile, unreadable) && !fs::exists(folder / "CMakeLists.txt", unreadable);
+}
+
+/// For a student whose folder is older than the week's exercise.
+std::string updating(const fs::path& folder) {
+  if (!fs::exists(folder / kRecordFile)) return "";
+  return fmt::format(" New ones come with: {}", is_from_init(folder) ? restoring(folder, {}) : "git pull");
+}
+
 }  // namespace
 
 const Assignment& Course::find(const std::string& name) const {
@@ -37,13 +50,15 @@ const Assignment& Course::find(const std::string& name) const {
     const Exercise& exercise = *assignment.exercise;
     const std::string number = exercise.number();
     if (name == exercise.name() || last == exercise.folder || name == number || "0" + name == number) return assignment;
+    std::error_code missing;
+    if (fs::equivalent(name, student_file(exercise), missing)) return assignment;
   }
   if (name.ends_with(".cu")) {
     throw UsageError(fmt::format("{0} is a file, not an exercise. Name the exercise, and add: --source {0}", name));
   }
   const std::vector<std::string> names = exercise_names();
-  throw UsageError(fmt::format("This course has no exercise named \"{}\".{} It has: {}.", name, suggestion(last, names),
-                               joined(names, ", ")));
+  throw UsageError(fmt::format("This course has no exercise named \"{}\".{} It has: {}.{}", name,
+                               suggestion(last, names), joined(names, ", "), updating(folder)));
 }
 
 bool Course::has_exercise(const std::string& name) const { return std::ranges::count(exercise_names(), name) > 0; }
@@ -80,6 +95,20 @@ fs::path Course::main_picture(const Exercise& exercise) const {
 
 fs::path starter_file(const Exercise& exercise) { return installation().exercises / exercise.folder / "starter.cu"; }
 fs::path hints_file(const Exercise& exercise) { return installation().exercises / exercise.folder / "hints.md"; }
+
+std::vector<fs::path> earlier_starters(const Course& course, const Exercise& exercise) {
+  std::vector<fs::path> files;
+  std::error_code none;
+  for (const fs::path& file : fs::directory_iterator(course.folder / "grader/exercises" / exercise.folder, none)) {
+    if (file.stem().string().starts_with("starter.") && file.extension() == ".cu") files.push_back(file);
+  }
+  std::sort(files.begin(), files.end());
+  return files;
+}
+
+std::string restoring(const fs::path& folder, const fs::path& file) {
+  return is_from_init(folder) ? "lab init " + shell_word(folder.string()) : "git restore " + shell_word(shown(file));
+}
 
 fs::path course_folder() {
   const std::string named = environment_value("LAB_COURSE");

@@ -33,7 +33,7 @@ struct Course {
   CourseLimits limits;
   std::vector<Assignment> assignments;  ///< In teaching order.
 
-  /// Takes "greyscale", "04_greyscale", "4", or the path of the exercise's folder. Throws UsageError.
+  /// Takes "greyscale", "04_greyscale", "4", or the path of the exercise's folder or answer. Throws UsageError.
   [[nodiscard]] const Assignment& find(const std::string& name) const;
   /// By its plain name only.
   [[nodiscard]] bool has_exercise(const std::string& name) const;
@@ -52,6 +52,12 @@ struct Course {
 /// These belong to the grader, so that no edit in the course folder changes them.
 std::filesystem::path starter_file(const Exercise& exercise);
 std::filesystem::path hints_file(const Exercise& exercise);
+
+/// The starters that were given out before today's, as starter.NAME.cu. Students who have not begun still hold them.
+std::vector<std::filesystem::path> earlier_starters(const Course& course, const Exercise& exercise);
+
+/// The command that brings back `file`, which is a part of the course in `folder` and has been deleted.
+std::string restoring(const std::filesystem::path& folder, const std::filesystem::path& file);
 
 /// The folder that LAB_COURSE names. Failing that, a built lab takes its checkout, and an installed one the course
 /// round the working directory, or else its own read-only copy.

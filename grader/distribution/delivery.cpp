@@ -67,11 +67,7 @@ struct Delivery {
   void withdraw(const std::string& path, const std::string& given) {
     const std::string found = hash_at(folder / path);
     record.hashes.erase(path);
-    if (found.empty()) return;
-    if (found != given) {
-      changes.kept.push_back(path);
-      return;
-    }
+    if (found.empty() || found != given) return;
     retire(folder / path, found);
     remove_with_empty_folders(folder, path);
     changes.removed.push_back(path);

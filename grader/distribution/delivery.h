@@ -15,7 +15,7 @@ struct Changes {
   std::vector<std::string> added;
   std::vector<std::string> updated;
   std::vector<std::string> removed;
-  std::vector<std::string> kept;     ///< Somebody's own, though we have another version or have dropped the file.
+  std::vector<std::string> kept;     ///< Somebody's own, though we have another version.
   std::vector<std::string> answers;  ///< Those that are no longer as they were given out.
 };
 

@@ -51,7 +51,8 @@ Check check_course(const fs::path& folder) try {
   }
   return {Health::kGood, fmt::format("{} in {}.", counted(course.assignments.size(), "exercise"), folder.string())};
 } catch (const std::runtime_error& error) {
-  return {Health::kFailed, error.what(), "Mend the file, or take back your changes: git restore course.toml"};
+  return {Health::kFailed, error.what(),
+          "Mend the file, or delete it and run: " + restoring(folder, folder / "course.toml")};
 }
 
 Check check_disk(const fs::path& course) try {

@@ -129,7 +129,9 @@ test_keeps_the_instructors_edits_and_a_withdrawn_answer() {
   settings square greyscale >checkout/course.toml
   expect_status 0 "$LAB" handout handout
   expect_in stdout "2 exercises: square, greyscale"
-  for file in README.md lessons/02_cube/README.md "$square"; do
+  expect_in handout/lessons/02_cube/README.md "Office hours"
+  expect_not_in stdout lessons/02_cube # Whoever deleted it would get nothing back.
+  for file in README.md "$square"; do
     grep -qxF "  $file" stdout || fail "$file was not listed"
     expect_in "handout/$file" "Office hours"
   done

@@ -27,8 +27,10 @@ test_hands_over_arguments_folder_and_status() {
 test_help_builds_nothing() {
   expect_status 0 lab --help
   expect_in stdout "not built yet"
+  expect_status 0 lab grade square -h
   expect_not_in machine/calls cmake
-  expect_status 0 lab
+  expect_status 0 lab exec mine.cu -- --help
+  expect_in stdout "[mine.cu]"
   expect_status 0 lab --help
   expect_in stdout "[--help]"
 }
@@ -108,6 +110,9 @@ test_a_failed_build_never_starts_the_old_grader() {
   expect_in stderr "the build failed"
   expect_status 3 lab
   expect_equal "$(<stdout)" ""
+  touch class.zip
+  expect_status 3 lab class class.zip
+  expect_not_in stderr libarchive
 }
 
 test_a_failed_configuration_shows_its_reason() {

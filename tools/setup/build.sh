@@ -79,6 +79,6 @@ describe_toolchain >"$build/toolchain.new" && mv "$build/toolchain.new" "$build/
 target=lab
 [[ $goal == test ]] && target=all
 plainly cmake --build "$build" --target "$target" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(job_count)}" ||
-  die "the build failed. If you changed none of the lab's own code, delete $build and try again."
+  die "the build failed. If you changed or deleted one of the lab's files, such as a header in problem_sets/, git status shows it and git restore FILE brings it back. Otherwise delete $build and try again."
 ldd "$build/bin/lab" 2>/dev/null | sed -nE 's/.* => (\/.*) \(0x.*/\1/p' >>"$build/toolchain.txt"
 echo "$sources" >"$build/sources.txt"

@@ -137,7 +137,7 @@ printf 'CUDA Image Lab on %s, before its build\n\n' "$HOSTNAME"
 check_disk
 check_toolkit
 check_build
-check_driver
+if [[ ${*:2} == *emulator* ]]; then row driver skipped "The emulator needs none."; else check_driver; fi
 for name in emulator GPU sandbox Slurm; do row "$name" skipped "It is tried once the lab is built."; done
 
 if ((failures > 0)); then
