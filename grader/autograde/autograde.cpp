@@ -9,7 +9,7 @@
 
 #include "grader/base/text.h"
 #include "grader/grading/grade.h"
-#include "grader/intake/intake.h"
+#include "grader/intake/wanted.h"
 #include "grader/process/sandbox.h"
 
 namespace lab {
@@ -20,16 +20,6 @@ constexpr uid_t kFirstUser = 61'000;
 
 Feedback without_grading(const Assignment& assignment, Verdict verdict, const std::string& reason) {
   return {assignment.exercise->name(), verdict, 0, assignment.max_score(), reason + "\n"};
-}
-
-Student find_answers(const Course& course, const fs::path& submission, const fs::path& copies) {
-  std::vector<WantedAnswer> wanted;
-  for (const Assignment& assignment : course.assignments) {
-    const Exercise& exercise = *assignment.exercise;
-    wanted.push_back(
-        {exercise.name(), exercise.folder, exercise.entry_point, load_source(starter_file(exercise)).text});
-  }
-  return take_in_one(submission, "submission", wanted, copies);
 }
 
 /// Runs in the worker, so the seed is known nowhere else. Returns the verdict, the score and the text.
@@ -90,7 +80,7 @@ Autograding autograde(const Course& course, const fs::path& submission, Deadline
   save(done);
 
   const ScratchFolder copies;
-  const Student student = find_answers(course, submission, copies.path());
+  const Student student = take_in_one(submission, "submission", wanted_answers(course), copies.path());
   for (const std::string& note : student.notes) done.notes += note + "\n";
   std::vector<size_t> waiting;
   for (size_t i = 0; i < course.assignments.size(); ++i) {

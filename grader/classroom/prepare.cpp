@@ -7,28 +7,18 @@
 
 #include "grader/base/errors.h"
 #include "grader/base/text.h"
-#include "grader/build/source.h"
 #include "grader/classroom/overrides.h"
 #include "grader/classroom/sha256.h"
 #include "grader/classroom/store.h"
 #include "grader/course/speed_marks.h"
 #include "grader/gradebook/gradebook.h"
 #include "grader/grading/answer.h"
+#include "grader/intake/wanted.h"
 
 namespace lab {
 namespace {
 
 constexpr size_t kLargestCopy = 64 * kMegabyte;
-
-std::vector<WantedAnswer> wanted_answers(const Course& course, const std::vector<const Assignment*>& chosen) {
-  std::vector<WantedAnswer> wanted;
-  for (const Assignment& assignment : course.assignments) {
-    const Exercise& exercise = *assignment.exercise;
-    wanted.push_back({exercise.name(), exercise.folder, exercise.entry_point, load_source(starter_file(exercise)).text,
-                      std::find(chosen.begin(), chosen.end(), &assignment) != chosen.end()});
-  }
-  return wanted;
-}
 
 /// Under its hash, so that an earlier answer stays beside its result when the student hands in another.
 void keep_answer(const RunFolder& folder, HandedAnswer& answer) {
@@ -94,7 +84,9 @@ Run prepare_run(const Course& course, const RunFolder& folder, const RunRequest&
     run.exercises.push_back({assignment->exercise->name(), assignment->max_score() + (speed ? speed->marks : 0),
                              current_setup(course, *assignment, {seed, request.backend, request.sandboxed})});
   }
-  take_submissions(folder, request.source, wanted_answers(course, chosen), run);
+  std::vector<WantedAnswer> wanted = wanted_answers(course);
+  for (WantedAnswer& each : wanted) each.is_graded = std::ranges::count(run.exercise_names(), each.exercise) > 0;
+  take_submissions(folder, request.source, wanted, run);
   read_overrides(folder, run);
   run.pending = unsettled_gradings(folder, run);
   // The marks for other exercises belong in another column.

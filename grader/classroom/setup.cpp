@@ -40,7 +40,8 @@ std::string config_of(const Course& course, const Assignment& assignment) {
 }
 
 std::string hash_of_files(const Course& course, const Exercise& exercise) {
-  std::vector<fs::path> files = {starter_file(exercise)};
+  std::vector<fs::path> files = earlier_starters(course, exercise);
+  files.push_back(starter_file(exercise));
   if (speed_marks(course, exercise)) files.push_back(course.solution_file(exercise));
   if (!exercise.picture.empty()) files.push_back(course.main_picture(exercise));
   for (const std::string& name : grader_digests().at(exercise.folder).pictures) {

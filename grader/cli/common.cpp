@@ -63,10 +63,22 @@ std::string hint_command_line(const Course& course, const Exercise& exercise) {
   return printable(lab_command(course) + " hint " + exercise.name());
 }
 
+namespace {
+
+/// The TODOs are comments, so a starter may be mended in those alone.
+bool has_newer_starter(const Answer& answer) {
+  const auto is_held = [&](const fs::path& file) { return load_source(file).text == answer.source.text; };
+  const fs::path starter = starter_file(answer.exercise());
+  return !is_held(starter) && (!is_same_code(answer.source.text, load_source(starter).text) ||
+                               std::ranges::any_of(earlier_starters(answer.course, answer.exercise()), is_held));
+}
+
+}  // namespace
+
 std::string todo_text(const Answer& answer) {
   std::string text =
       fmt::format("  Read {}, then fill in the TODOs.\n", shown(answer.course.lesson(answer.exercise())));
-  if (!is_same_code(answer.source.text, load_source(starter_file(answer.exercise())).text)) {
+  if (has_newer_starter(answer)) {
     text += fmt::format("  There is a newer starter. To take it: {} reset {}\n", lab_command(answer.course),
                         answer.exercise().name());
   }

@@ -116,16 +116,20 @@ int handout_command(const HandoutArguments& arguments) {
   }
   record.chosen.merge(full_names(whole, arguments.only));
   const Course course = narrowed(whole, record.chosen);
+  const std::vector<std::string> starters = keep_given_starters(course, arguments.folder, record);
   Bundle bundle = source_material(course);
   bundle["README.md"] = students_readme(course, bundle);
   refuse_overlap(arguments.folder, course, bundle);
 
   const Changes changes = deliver(bundle, arguments.folder, record);
-  print(
-      printable(changes_text(arguments.folder, course, changes) +
-                paths_text("These answers were edited or deleted there. Restore them before you commit, or the change "
-                           "will reach\nstudents' answers:",
-                           changes.answers)));
+  print(printable(
+      changes_text(arguments.folder, course, changes) +
+      paths_text("These answers were edited or deleted there. Restore them before you commit, or the change "
+                 "will reach\nstudents' answers:",
+                 changes.answers) +
+      paths_text("Students still hold these earlier starters. Commit them here, so that they are never marked "
+                 "as attempts:",
+                 starters)));
   return kAllPassed;
 }
 

@@ -24,10 +24,12 @@ std::string hash_at(const fs::path& file) {
 
 bool is_answer(const fs::path& path) { return is_within(path, "problem_sets") && path.filename() == "student_func.cu"; }
 
+std::string retired_name(const std::string& hash) { return fmt::format("starter.{}.cu", hash.substr(0, 8)); }
+
 /// Students who have not started still hold the old starter, and their verdict must stay `todo`.
 void retire(const fs::path& file, const std::string& hash) {
   if (file.filename() != "starter.cu") return;
-  write_bundled(file.parent_path() / fmt::format("starter.{}.cu", hash.substr(0, 8)), load_bundled(file));
+  write_bundled(file.parent_path() / retired_name(hash), load_bundled(file));
 }
 
 void remove_with_empty_folders(const fs::path& folder, const fs::path& path) {
@@ -87,6 +89,19 @@ Changes deliver(const Bundle& bundle, const fs::path& folder, Record record) {
   for (const auto& [path, file] : bundle) delivery.place(path, file);
   save_record(folder, record);
   return delivery.changes;
+}
+
+std::vector<std::string> keep_given_starters(const Course& course, const fs::path& folder, const Record& record) {
+  std::vector<std::string> kept;
+  for (const auto& [path, given] : record.hashes) {
+    const fs::path copy = (course.folder / path).replace_filename(retired_name(given));
+    if (fs::path(path).filename() != "starter.cu" || hash_at(folder / path) != given || fs::exists(copy)) continue;
+    const std::string todays = hash_at(course.folder / path);
+    if (todays.empty() || todays == given) continue;
+    write_bundled(copy, load_bundled(folder / path));
+    kept.push_back(shown(copy));
+  }
+  return kept;
 }
 
 void write_bundled(const fs::path& file, const BundledFile& contents) {

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "grader/course/course.h"
 #include "grader/course/given_files.h"
 #include "grader/distribution/bundle.h"
 
@@ -21,6 +22,11 @@ struct Changes {
 
 /// Only a file that is still as `record` has it is replaced or removed, and an answer never is. Saves the new record.
 Changes deliver(const Bundle& bundle, const std::filesystem::path& folder, Record record);
+
+/// Copies each starter in `folder` that `course` has since mended back into the course, so that whoever marks the class
+/// knows it for a starter. Gives the new files.
+std::vector<std::string> keep_given_starters(const Course& course, const std::filesystem::path& folder,
+                                             const Record& record);
 
 void write_bundled(const std::filesystem::path& file, const BundledFile& contents);
 

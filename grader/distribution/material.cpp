@@ -135,7 +135,7 @@ void add_source(Gathering& files, const Course& course) {
 /// One with kernels of its own is an answer.
 bool is_answering_peer(const Bundle::value_type& entry) {
   const fs::path path = entry.first;
-  if (!is_within(path, "grader/exercises") || path.filename() == "starter.cu") return false;
+  if (!is_within(path, "grader/exercises") || path.filename().string().starts_with("starter.")) return false;
   const std::string& code = entry.second.bytes;
   if (path.extension() == ".cu" && !contains(code, "peer.h\"")) return true;
   return (path.extension() == ".cu" || path.extension() == ".h") && contains(code, "__global__");

@@ -44,14 +44,8 @@ ExerciseResult with_failure(ExerciseResult result, const Failure& failure) {
 
 bool is_unattempted(const Answer& answer) {
   const auto is_answer = [&](const fs::path& file) { return is_same_code(answer.source.text, load_source(file).text); };
-  // A starter that is mended later never replaces a student's file, so the course keeps each one that it gave out.
-  std::error_code none;
-  for (const fs::directory_entry& entry :
-       fs::directory_iterator(answer.course.folder / "grader/exercises" / answer.exercise().folder, none)) {
-    const fs::path& file = entry.path();
-    if (file.filename().string().starts_with("starter.") && file.extension() == ".cu" && is_answer(file)) return true;
-  }
-  return is_answer(starter_file(answer.exercise()));
+  return is_answer(starter_file(answer.exercise())) ||
+         std::ranges::any_of(earlier_starters(answer.course, answer.exercise()), is_answer);
 }
 
 std::vector<fs::path> harness_archives(const std::string& main, const std::string& call) {

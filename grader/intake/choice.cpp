@@ -54,7 +54,8 @@ Standing standing_of(const Candidate& candidate, const WantedAnswer& wanted) {
                   [&](const WantedAnswer* each) { return contains(path, "/solutions/" + each->folder + "/"); })) {
     return Standing::kSolutionCopy;
   }
-  if (is_same_code(text_of(candidate), wanted.starter)) return Standing::kStarter;
+  const auto is_held = [&](const std::string& starter) { return is_same_code(text_of(candidate), starter); };
+  if (std::ranges::any_of(wanted.starters, is_held)) return Standing::kStarter;
   if (lies_in(&wanted) || candidate.defines.size() == 1) return Standing::kOwn;
   return std::any_of(candidate.defines.begin(), candidate.defines.end(), lies_in) ? Standing::kPasted
                                                                                   : Standing::kShared;

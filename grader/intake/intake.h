@@ -16,7 +16,7 @@ struct WantedAnswer {
   std::string exercise;
   std::string folder;  ///< "NN_name". A file in a folder of this name is preferred to one elsewhere.
   std::string entry_point;
-  std::string starter;    ///< Its text.
+  std::vector<std::string> starters;  ///< The text of today's, and of earlier ones.
   bool is_graded = true;  ///< The course's other exercises are only told apart, so that their files raise no alarm.
 };
 

@@ -103,12 +103,28 @@ test_an_earlier_starter_is_still_not_started() {
   expect_in stdout TODO
   expect_in stdout "There is a newer starter"
   expect_in stdout " reset cube"
+  mkdir -p class/{a,b} && cp "handout/$cube" class/a && cp "handout/$cube" class/b
+  expect_status 1 "$LAB" class class -o marks --no-sandbox
+  expect_in stdout "2 todo"
+  expect_not_in stdout Identical
 
   # Writing the mended starter in its place would reach the students' answers.
   rm "handout/$cube"
   expect_status 0 "$LAB" handout handout
   expect_in stdout "$cube"
   expect_absent "handout/$cube"
+}
+
+test_a_starter_that_was_mended_in_a_comment_is_announced() {
+  make_checkout cube
+  echo "// A misleading TODO." >>checkout/grader/exercises/02_cube/starter.cu
+  expect_status 0 "$LAB" handout handout
+  cp "$repository/grader/exercises/02_cube/starter.cu" checkout/grader/exercises/02_cube
+  expect_status 0 "$LAB" handout handout
+  LAB_COURSE=handout expect_status 1 "$LAB" grade "handout/$cube"
+  expect_in stdout "There is a newer starter"
+  LAB_COURSE=handout expect_status 2 "$LAB" grade square
+  expect_in stderr "New ones come with: git pull"
 }
 
 test_an_edit_to_a_header_of_the_course_earns_a_warning() {

@@ -48,9 +48,9 @@ TEST_F(Choosing, EveryStarterAndSolutionIsKnownByItsTextAlone) {
   const TestCourse course;
   wanted_.clear();
   for (const auto& [name, exercise] : all_exercises()) {
-    wanted_.push_back({name, exercise.folder, exercise.entry_point, contents_of(starter_file(exercise))});
+    wanted_.push_back({name, exercise.folder, exercise.entry_point, {contents_of(starter_file(exercise))}});
     write("solved/" + std::to_string(wanted_.size()) + "x", course.solution(name));
-    write("started/" + std::to_string(wanted_.size()) + "x", wanted_.back().starter);
+    write("started/" + std::to_string(wanted_.size()) + "x", wanted_.back().starters[0]);
   }
   const Intake intake = take(source());
   for (const WantedAnswer& each : wanted_) {
