@@ -18,7 +18,8 @@ install(DIRECTORY "${PROJECT_BINARY_DIR}/lib/lab/" DESTINATION lib/lab FILE_PERM
 configure_file(cmake/InstallCourse.cmake.in InstallCourse.cmake @ONLY)
 install(SCRIPT "${PROJECT_BINARY_DIR}/InstallCourse.cmake")
 if(EXISTS "${PROJECT_SOURCE_DIR}/solutions")
-  install(DIRECTORY solutions DESTINATION share/cuda-image-lab COMPONENT solutions EXCLUDE_FROM_ALL)
+  configure_file(cmake/InstallSolutions.cmake.in InstallSolutions.cmake @ONLY)
+  install(SCRIPT "${PROJECT_BINARY_DIR}/InstallSolutions.cmake" COMPONENT solutions EXCLUDE_FROM_ALL)
 endif()
 
 set(CPACK_GENERATOR TGZ)

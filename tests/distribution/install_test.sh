@@ -80,6 +80,9 @@ test_init_again_adds_and_mends_and_loses_nothing() {
   expect_status 0 course/lab list
   expect_in stdout cube
 
+  install_lab --component solutions
+  expect_equal "$(cd $installed/solutions && echo *)" "01_square 02_cube"
+
   expect_status 2 course/lab handout handout
   expect_in stderr "needs the lab's source"
   expect_status 2 opt/bin/lab init $installed
