@@ -43,7 +43,7 @@ Timed relative_time(const Answer& answer, const Benchmark& benchmark, const Grad
   const Timed standard = run_heats(answer.course, solution, mode, {heat}).front();
   if (!standard.time) throw LabError("The solution could not be timed. " + standard.reason);
   Timed timed = run_heats(answer.course, theirs, mode, {heat}).front();
-  if (!timed.time && !timed.has_failed) throw LabError(timed.reason);
+  if (timed.is_our_failure || (!timed.time && !timed.has_failed)) throw LabError(timed.reason);
   if (timed.time) timed.time->median_us /= standard.time->median_us;
   return timed;
 }

@@ -16,7 +16,9 @@ constexpr size_t kMostHostSets = 8;
 /// Enough to try every path, where each call is slow.
 constexpr size_t kMostEmulatedSets = 3;
 
-Timed failed(std::string reason) { return {.reason = std::move(reason), .has_failed = true}; }
+Timed failed(std::string reason, bool is_ours = false) {
+  return {.reason = std::move(reason), .has_failed = true, .is_our_failure = is_ours};
+}
 
 std::optional<TimerReport> read_report(const std::string& plan_file) {
   try {
@@ -45,7 +47,7 @@ Timed judge_report(const Heat& heat, TimerReport report) {
     if (!difference.empty()) return failed("Right at first, but wrong on a later input. " + difference);
   }
   const std::optional<TimeSummary> time = summarise(report.samples_us);
-  if (!time) return failed("The GPU's timer gave no usable times.");
+  if (!time) return failed("The GPU's timer gave no usable times.", true);
   report.probes.clear();
   return {.time = time, .report = std::move(report)};
 }
@@ -54,11 +56,12 @@ Timed judge_silence(const Execution& execution, const std::string& plan_file) {
   const JobRun run{.execution = execution,
                    .setup_error = read_untrusted(plan_file + reply::kSetupError, kKilobyte),
                    .call_error = read_untrusted(plan_file + reply::kCallError, kKilobyte)};
-  std::string reason = reason_of(*judge_ending(run));
+  const Failure failure = *judge_ending(run);
+  std::string reason = reason_of(failure);
   const std::vector<std::string_view> printed = split_lines(trimmed(execution.process.output));
   if (!printed.empty() && !printed.back().empty())
     reason += " Its last words: " + printable(printed.back().substr(0, 300));
-  return failed(reason);
+  return failed(reason, !is_marked(failure.verdict));
 }
 
 /// Adds a result for the next heat, and for as many more as the same process gets through.

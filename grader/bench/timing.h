@@ -32,6 +32,7 @@ struct Timed {
   std::optional<TimeSummary> time;
   std::string reason;  ///< Why there is none.
   bool has_failed = false;
+  bool is_our_failure = false;  ///< The machine's or the lab's, and so no ground for a mark.
   TimerReport report;
 };
 

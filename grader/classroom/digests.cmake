@@ -30,14 +30,21 @@ function(sources_of name folder)
   set(${name} ${files} PARENT_SCOPE)
 endfunction()
 
+function(listing_of name)
+  set(lines "")
+  foreach(file IN LISTS ARGN)
+    file(SHA256 "${ROOT}/${file}" hash)
+    string(APPEND lines "${hash} ${file}\n")
+  endforeach()
+  set(${name} "${lines}" PARENT_SCOPE)
+endfunction()
+
 function(digest_of name start)
   set(listing "${start}")
   foreach(folder IN LISTS ARGN)
     sources_of(files ${folder})
-    foreach(file IN LISTS files)
-      file(SHA256 "${ROOT}/${file}" hash)
-      string(APPEND listing "${hash} ${file}\n")
-    endforeach()
+    listing_of(lines ${files})
+    string(APPEND listing "${lines}")
   endforeach()
   string(SHA256 digest "${listing}")
   set(${name} ${digest} PARENT_SCOPE)
@@ -72,6 +79,12 @@ foreach(starter IN LISTS starters)
   string(APPEND rows "      {\"${exercise}\", {\"${digest}\", {${pictures}}}},\n")
 endforeach()
 
+file(GLOB_RECURSE timing RELATIVE "${ROOT}" "${ROOT}/grader/bench/*" "${ROOT}/grader/exercises/benchmark.cpp")
+file(GLOB headers RELATIVE "${ROOT}" "${ROOT}/grader/exercises/*.h")
+list(FILTER timing INCLUDE REGEX "\\.(cpp|h)$")
+listing_of(listing ${timing} ${headers})
+string(SHA256 timer_digest "${listing}")
+
 file(WRITE "${OUTPUT}" "#include \"grader/classroom/digests.h\"
 
 const std::map<std::string, lab::GraderDigest>& lab::grader_digests() {
@@ -79,4 +92,6 @@ const std::map<std::string, lab::GraderDigest>& lab::grader_digests() {
 ${rows}  };
   return kDigests;
 }
+
+std::string lab::timer_digest() { return \"${timer_digest}\"; }
 ")

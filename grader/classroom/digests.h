@@ -17,4 +17,7 @@ struct GraderDigest {
 /// By the exercise's folder.
 const std::map<std::string, GraderDigest>& grader_digests();
 
+/// Of the timer and of every benchmark, on which only marks for speed depend.
+std::string timer_digest();
+
 }  // namespace lab

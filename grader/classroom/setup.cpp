@@ -33,7 +33,8 @@ std::string config_of(const Course& course, const Assignment& assignment) {
   std::string text = fmt::format("correctness {}, efficiency {}", assignment.correctness, assignment.efficiency);
   for (const auto& [group, marks] : assignment.partial_credit) text += fmt::format(", {} {}", group, marks);
   if (const std::optional<SpeedMarks> speed = speed_marks(course, *assignment.exercise)) {
-    text += fmt::format(", speed {} within {} on {}", speed->marks, speed->ratio, speed->benchmark->name);
+    text += fmt::format(", speed {} within {} on {}, timer {:.16}, program_seconds {}", speed->marks, speed->ratio,
+                        speed->benchmark->name, timer_digest(), limits.program_seconds);
   }
   return text + fmt::format(", compile_seconds {}, case_seconds {}, memory_mb {}, output_kb {}", limits.compile_seconds,
                             limits.case_seconds, limits.memory_mb, limits.output_kb);

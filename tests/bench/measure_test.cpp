@@ -166,6 +166,14 @@ TEST_F(Measure, GivesMarksForSpeedWholeOrNotAtAll) {
   EXPECT_EQ(slow.findings.at(0).kind, "slow");
 }
 
+TEST_F(Measure, AnAnswerThatTheSystemKillsWhileItIsTimedHasNoMark) {
+  course_.write(kSolution, solution_);
+  const Source killed{course_.folder() / kStudent, "#include <csignal>\n" + with("raise(SIGKILL);")};
+  ExerciseResult result{.verdict = Verdict::kPass, .score = 10};
+  add_speed_mark({course_.course(), course_.course().find("greyscale"), killed}, {2, 1e9, &benchmark_}, {}, result);
+  EXPECT_EQ(result.verdict, Verdict::kError);
+}
+
 TEST(SpeedSettings, AreReadAndChecked) {
   const TestCourse course;
   const std::string settings = contents_of(course.folder() / "course.toml");
