@@ -57,7 +57,8 @@ def megabytes(process: int) -> tuple[float, float]:
 
 
 def stored_results(out: Path) -> dict[str, int]:
-    return {file.name: file.stat().st_mtime_ns for file in out.glob("results/*.json")}
+    marked = (file for file in out.glob("results/*.json") if "awaits-second-try" not in file.read_text())
+    return {file.name: file.stat().st_mtime_ns for file in marked}
 
 
 def run(command: list[str], scratch: Path, kill_after: float, samples: list[tuple[float, float]]) -> int:

@@ -22,16 +22,34 @@ using Clock = std::chrono::steady_clock;
 
 /// Whether the machine may be to blame. Busy cores slow each other even in CPU time, memory may have run short, and a
 /// job that is being cancelled loses its children first. A compiler that fails only once looks like an unsupported
-/// feature.
-bool deserves_another_try(const ExerciseResult& result) {
+/// feature. The GPU is shared by all the gradings, so its memory and its times are in doubt too.
+bool deserves_another_try(const ExerciseResult& result, bool has_gpu) {
   const auto is_doubtful = [](Verdict verdict) {
     return verdict == Verdict::kTimeout || verdict == Verdict::kCrash || !is_marked(verdict);
   };
   if (result.verdict == Verdict::kCompileError) {
     return result.findings.empty() || result.findings.front().location.file.empty();
   }
+  const auto blames_gpu = [](const Finding& finding) { return finding.kind == "cuda-error" || finding.kind == "slow"; };
+  if (has_gpu && std::ranges::any_of(result.findings, blames_gpu)) return true;
   return is_doubtful(result.verdict) || std::any_of(result.cases.begin(), result.cases.end(),
                                                     [&](const CaseResult& test) { return is_doubtful(test.verdict); });
+}
+
+/// The kind of the finding in a record that is no mark: the answer has lost marks once, and the machine may be to
+/// blame.
+constexpr const char* kFirstStrike = "awaits-second-try";
+
+bool has_strike(const RunFolder& folder, const Run& run, const Grading& grading) {
+  const std::optional<GradeRecord> record = load_record(folder, run.exercise(grading.exercise), grading.source_sha256);
+  return record && std::ranges::count(record->result.findings, kFirstStrike, &Finding::kind) > 0;
+}
+
+GradeRecord strike_record(const RunExercise& exercise, const Grading& grading) {
+  GradeRecord record =
+      failure_record(exercise, grading.source_sha256, "The run was stopped before this answer's second try.");
+  record.result.findings.front().kind = kFirstStrike;
+  return record;
 }
 
 /// Once through a list. Only the exercises that are being graded have their cases in memory.
@@ -46,7 +64,7 @@ class Pass {
         gradings_(std::move(gradings)),
         is_last_(is_last) {}
 
-  /// Returns what deserves another try. Nothing of that was stored, so no kill can leave a doubtful zero behind.
+  /// Returns what deserves another try. No mark was stored for that, so no kill can leave a doubtful zero behind.
   std::vector<Grading> go(unsigned jobs, const std::string& doing) {
     if (gradings_.empty()) return {};
     const ProgressBar bar;
@@ -60,8 +78,6 @@ class Pass {
     }
     for (std::future<void>& worker : workers) worker.get();
     show_progress(doing);
-    std::sort(doubtful_.begin(), doubtful_.end(),
-              [](const Grading& a, const Grading& b) { return a.exercise < b.exercise; });
     return doubtful_;
   }
 
@@ -89,12 +105,22 @@ class Pass {
   }
 
   bool settle(Marker& marker, const Grading& grading) const {
-    const GradeRecord record = marker.grade_answer(grading.source_sha256);
-    throw_if_interrupted();
-    if (!is_last_ && deserves_another_try(record.result)) return false;
+    for (bool is_second_try = has_strike(folder_, run_, grading);; is_second_try = true) {
+      const GradeRecord record = marker.grade_answer(grading.source_sha256);
+      throw_if_interrupted();
+      const bool is_doubtful = deserves_another_try(record.result, options_.gpu.has_value());
+      const bool is_first_strike = is_doubtful && is_marked(record.result.verdict) && !is_second_try;
+      if (is_first_strike) keep(grading, strike_record(run_.exercise(grading.exercise), grading));
+      if (is_doubtful && !is_last_) return false;
+      if (is_first_strike) continue;
+      keep(grading, record);
+      return true;
+    }
+  }
+
+  void keep(const Grading& grading, const GradeRecord& record) const {
     // Another task may have been given the same answer, and have been quicker.
     if (!is_settled(folder_, run_, grading)) save_record(folder_, record);
-    return true;
   }
 
   void show_progress(const std::string& doing) {
@@ -144,12 +170,18 @@ unsigned usable_cores() {
 
 void grade_all(const Course& course, const RunFolder& folder, const Run& run, const std::vector<Grading>& gradings,
                const WorkOptions& options) {
-  std::vector<Grading> left = unsettled(folder, run, gradings);
+  std::vector<Grading> left;
+  std::vector<Grading> doubtful;
+  for (const Grading& grading : unsettled(folder, run, gradings)) {
+    (has_strike(folder, run, grading) ? doubtful : left).push_back(grading);
+  }
   // What has failed before goes last, where it cannot use up a task's time.
   std::stable_partition(left.begin(), left.end(), [&](const Grading& grading) {
     return !load_record(folder, run.exercise(grading.exercise), grading.source_sha256);
   });
-  std::vector<Grading> doubtful = Pass(course, folder, run, options, std::move(left), false).go(options.jobs, "Graded");
+  std::ranges::copy(Pass(course, folder, run, options, std::move(left), false).go(options.jobs, "Graded"),
+                    std::back_inserter(doubtful));
+  std::ranges::sort(doubtful, {}, &Grading::exercise);
   Pass(course, folder, run, options, std::move(doubtful), true).go(1, "Tried again, one at a time:");
 }
 

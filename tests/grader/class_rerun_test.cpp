@@ -143,6 +143,31 @@ TEST_F(SlowClass, ATimeoutStandsOnlyIfItHappensAgainAlone) {
   EXPECT_EQ(table("details.csv", {"status", "mark"}), (Rows{"pass|10", "timeout|0"}));
 }
 
+TEST_F(SlowClass, ACrashMustHappenTwiceAndAKillDoesNotForgetTheFirst) {
+  // Each grading stops at its first case, and takes the next of these steps.
+  const auto stepping = [&](const std::string& first, const std::string& second) {
+    const std::string steps =
+        fmt::format("if (mkdir({}, 0700) == 0) {}; else if (mkdir({}, 0700) == 0) {};",
+                    '"' + (here / "steps/1").string() + '"', first, '"' + (here / "steps/2").string() + '"', second);
+    fs::remove_all(here / "steps");
+    fs::create_directory(here / "steps");
+    hand_in("pupil a", "square",
+            "#include <sys/stat.h>\n#include <unistd.h>\n#include <csignal>\n" +
+                replaced(test.solution("square"), "checkCudaErrors(cudaGetLastError());", steps));
+  };
+  const std::string command = "class in -o out --only square --no-sandbox";
+  stepping("raise(SIGKILL)", "abort()");
+  lab(command);
+  EXPECT_EQ(table("details.csv", {"status", "mark"}), Rows{"pass|10"});
+
+  stepping("abort()", "kill(getppid(), SIGKILL)");
+  lab(command);
+  EXPECT_TRUE(says(lab("class -o out --collect").out, "stopped before this answer's second try"));
+  const Outcome resumed = lab(command);
+  EXPECT_FALSE(says(resumed.err, "Graded 1"));
+  EXPECT_TRUE(says(resumed.err, "Tried again, one at a time: 1 of 1"));
+}
+
 TEST_F(SlowClass, OurFailureCostsNoPartialCredit) {
   edit(test.folder() / "course.toml", "'square'\n", "'square'\npartial_credit = { large = 3 }\n");
   // Wrong on the smallest case, and then killed as when the machine runs out of memory.
