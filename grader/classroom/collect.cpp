@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <chrono>
+
 #include "grader/base/text.h"
 #include "grader/classroom/cautions.h"
 #include "grader/classroom/copies.h"
@@ -35,6 +37,13 @@ void write_gradebook(const RunFolder& folder, const Run& run, Collected& collect
   const FilledGradebook filled =
       fill_gradebook({folder.exported_gradebook(), *run.gradebook_column, run.exercise_names()}, totals);
   write_durably(folder.filled_gradebook(), filled.bytes);
+  const auto age = fs::file_time_type::clock::now() - fs::last_write_time(folder.exported_gradebook());
+  if (const auto days = std::chrono::floor<std::chrono::days>(age).count(); days > 0) {
+    collected.cautions.push_back(
+        fmt::format("The export behind import.csv is {} old, and an import would bring back its other cells too. If "
+                    "the gradebook has changed since, export it again and give --gradebook.",
+                    counted(days, "day")));
+  }
   if (filled.filled == 0) collected.cautions.emplace_back("The gradebook was given no mark. Is it this assignment's?");
   collected.notes.push_back(
       fmt::format("The gradebook's column \"{}\" was given {}.", filled.column, counted(filled.filled, "mark")));

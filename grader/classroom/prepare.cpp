@@ -108,7 +108,7 @@ void adopt_gradebook(const RunFolder& folder, const GradebookChoice& choice, Run
     throw UsageError(fmt::format("The lab writes {}. Give --gradebook the file that the LMS exported.", choice.file));
   }
   const auto late_ids = fill_gradebook({used.file, used.column, run.exercise_names()}, {}).late_ids;
-  write_durably(folder.exported_gradebook(), read_file(used.file, kLargestCopy));
+  if (!choice.file.empty()) write_durably(folder.exported_gradebook(), read_file(used.file, kLargestCopy));
   run.gradebook_column = used.column;
 
   // Moodle's download does not say who was late, but its worksheet does.

@@ -105,7 +105,9 @@ TEST_F(Class, OverridesSurviveRerunsAndReachTheGradebook) {
   EXPECT_TRUE(says(contents_of(here / "out" / table("details.csv", {"page"}).at(0)), "Shown in person"));
 
   write_file(here / "out/overrides.csv", "");
-  lab("class -o out --collect");
+  EXPECT_FALSE(says(lab("class -o out --collect").out, "export it again"));
+  fs::last_write_time(here / "out/answers/gradebook.csv", fs::file_time_type::clock::now() - std::chrono::days(9));
+  EXPECT_TRUE(says(grade_class("--only square").out, "The export behind import.csv is 9 days old"));
   EXPECT_EQ(table("changes.csv", {"before", "after", "cause"}), (Rows{"0|7.5|override", "7.5|0|override removed"}));
   EXPECT_TRUE(says(grade_class("--only cube").out, "Give --gradebook again."));
   EXPECT_FALSE(fs::exists(here / "out/import.csv"));
