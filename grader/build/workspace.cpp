@@ -42,7 +42,7 @@ std::vector<fs::path> headers_under(const std::vector<fs::path>& folders) {
   std::set<fs::path> headers;
   for (const fs::path& folder : folders) {
     for (const fs::directory_entry& entry : fs::recursive_directory_iterator(folder)) {
-      if (entry.path().extension() == ".h" && entry.is_regular_file()) headers.insert(entry.path());
+      if (is_header(entry.path()) && entry.is_regular_file()) headers.insert(entry.path());
     }
   }
   return {headers.begin(), headers.end()};

@@ -58,8 +58,8 @@ int run_from_submissions(const Course& course, const RunFolder& folder, const Cl
   if (request.backend == "auto") request.backend = options.gpu ? "gpu" : "emulator";
 
   make_run_folder(folder, request.source);
+  refuse_while_array_runs(folder.path);  // Before the lock, which the collecting job must find free.
   std::optional<RunLock> lock(folder);
-  refuse_while_array_runs(folder.path);
   const Run run = prepare_run(course, folder, request);
   note(fmt::format("{}, {} to grade.", counted(run.students.size(), "student"), counted(run.pending.size(), "answer")));
   if (arguments.prepare) {
@@ -120,6 +120,7 @@ int run_collection(const Course& course, const RunFolder& folder, const ClassArg
     return unsettled(folder, run, share_of(run, task, tasks)).size();
   };
   if (run_unfinished_tasks_again(course.folder, answers_left)) return kAllPassed;
+  refuse_while_array_runs(folder.path);
   const RunLock lock(folder);
   run = load_run(folder);  // Another run may have ended since.
   if (!arguments.gradebook.empty()) {

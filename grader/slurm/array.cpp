@@ -86,6 +86,8 @@ int follow_rounds(const fs::path& folder) {
 
 void refuse_while_array_runs(const fs::path& folder) {
   if (!fs::exists(folder / "slurm") || find_program("squeue").empty()) return;
+  if (const char* records = std::getenv("LAB_JOB"); records != nullptr && is_within(records, fs::canonical(folder)))
+    return;
   unsigned last = 1;
   while (collecting_job(folder, last + 1)) ++last;
   if (reported_status(round_folder(folder, last))) return;

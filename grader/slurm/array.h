@@ -15,7 +15,7 @@ struct ClassArray {
   bool wants_gpu = false;
 };
 
-/// Throws UsageError while the jobs of an earlier run_array are at work in `folder`.
+/// Throws UsageError while the jobs of an earlier run_array are at work in `folder`, unless this is one.
 void refuse_while_array_runs(const std::filesystem::path& folder);
 
 /// Submits the jobs, shows their state, passes on what the collecting job prints, and returns its exit status.
