@@ -125,8 +125,7 @@ void run_entrant(const Meeting& meeting, const Entrant& entrant, Fixture& fixtur
     if (!entrant.program.build) continue;
     if (!round.yardstick) {
       entry.reason = "There is nothing to check it against.";
-    } else if ((part == Part::kStudent || part == Part::kSolution) &&
-               std::max(round.size.rows, round.size.cols) > benchmark.longest_side) {
+    } else if ((part == Part::kStudent || part == Part::kSolution) && !benchmark.contract_covers(round.size)) {
       entry.reason = fmt::format("The exercise's contract stops at {}.", benchmark.longest_side);
     } else {
       heats.push_back(heat_of(round.workload, *round.yardstick));

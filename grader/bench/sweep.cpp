@@ -141,8 +141,12 @@ void time_blocks(const Answer& answer, const Build& build, Mode mode, const Benc
     passed[i]->time = results[i].time;
     passed[i]->reason = results[i].reason;
     // A kernel with many registers fits in fewer threads than the emulator allows.
-    if (results[i].has_failed)
-      passed[i]->status = contains(results[i].reason, "too many resources") ? "refused" : "wrong";
+    if (!results[i].has_failed) continue;
+    const Verdict verdict = results[i].is_our_failure ? Verdict::kError : Verdict::kWrong;
+    passed[i]->status = contains(results[i].reason, "too many resources") ? "refused" : name_of(verdict);
+    if (!passed[i]->is_own) continue;
+    sweep.verdict = verdict;
+    sweep.problem = "With its own block, it could not be timed. " + results[i].reason;
   }
 }
 

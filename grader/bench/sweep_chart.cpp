@@ -83,7 +83,7 @@ std::string sweep_text(const Sweep& sweep) {
     for (size_t i = 0; i < sweep.blocks.size(); ++i) {
       const SweptBlock& swept = sweep.blocks[i];
       std::string line = fmt::format("{} {:<12}", swept.is_own ? '*' : ' ', swept.name());
-      for (const Panel& panel : swept.reason.empty() ? panels : std::vector<Panel>()) {
+      for (const Panel& panel : swept.status == "pass" ? panels : std::vector<Panel>()) {
         const Bar& bar = panel.bars[i];
         line += fmt::format("{:>7} {:<18}", bar.label, std::string(std::lround(kBarWidth * bar.share), '#'));
       }
@@ -111,7 +111,7 @@ std::string sweep_svg(const Sweep& sweep) {
   for (size_t i = 0; i < sweep.blocks.size(); ++i, y += kLine) {
     const SweptBlock& swept = sweep.blocks[i];
     shapes += svg::text({kFirstPanel - 12, y}, (swept.is_own ? "its own, " : "") + swept.name(), {"end"});
-    if (!swept.reason.empty()) {
+    if (swept.status != "pass") {
       shapes += svg::text({kFirstPanel, y}, remark_on(swept).substr(0, 110), {.colour = svg::kRed});
       continue;
     }

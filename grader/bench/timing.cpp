@@ -114,8 +114,8 @@ Heat heat_of(const Workload& workload, const Yardstick& yardstick) {
 
 Heat students_heat(const Benchmark& benchmark) {
   Random random(1);
-  const bool is_allowed = std::max(benchmark.large.rows, benchmark.large.cols) <= benchmark.longest_side;
-  const Workload workload = benchmark.workload(random, is_allowed ? benchmark.large : benchmark.small);
+  const Workload workload =
+      benchmark.workload(random, benchmark.contract_covers(benchmark.large) ? benchmark.large : benchmark.small);
   return heat_of(workload, make_yardstick(benchmark, workload));
 }
 

@@ -44,6 +44,10 @@ struct Benchmark {
   /// Its output is what the others must give, unless the workload holds a truth.
   std::function<void(const HostArguments&, const std::vector<double>& parameters)> on_cpu;
   std::optional<Peer> peer;
+
+  [[nodiscard]] bool contract_covers(Shape size) const {
+    return size.rows <= longest_side && size.cols <= longest_side;
+  }
 };
 
 /// Define one of these, at namespace scope, to add a row to `lab bench`.

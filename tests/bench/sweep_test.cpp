@@ -95,6 +95,23 @@ TEST_F(Sweeps, TimesEachBlockThatPassedAndChecksItAgain) {
   }
 }
 
+TEST_F(Sweeps, FailsIfItsOwnBlockIsWrongOnlyWhenItIsTimed) {
+  const Answer given = answer("greyscale", replaced(greyscale_, "0.299f", "0"));
+  const Build built = build(with_timer(build_request(given, true, std::nullopt, "timer"), "call_04_greyscale"));
+  Sweep result{.blocks = {{{16, 16}, true, "pass", "", {{0, 0, 0}}}}};
+  time_blocks(given, built, Mode::kOptimised, nullptr,
+              picture_case(given.exercise(), picture_input(given.course, given.exercise())), result);
+  EXPECT_EQ(result.verdict, Verdict::kWrong);
+  EXPECT_TRUE(says(result.problem, "With its own block"));
+}
+
+TEST_F(Sweeps, KeepsTheCountersOfABlockThatHadNoRoomToBeTimed) {
+  const Sweep result{.blocks = {{{16, 16}, true, "pass", "No room.", {{37, 0, 0}}}}};
+  EXPECT_TRUE(says(sweep_text(result), "37%"));
+  EXPECT_TRUE(says(sweep_text(result), "No room."));
+  EXPECT_TRUE(says(sweep_svg(result), "37%"));
+}
+
 TEST(Blocks, AreReadAsTyped) {
   EXPECT_EQ(parse_block("32x8"), (Block{32, 8}));
   EXPECT_EQ(parse_block("256"), (Block{256, 1}));
