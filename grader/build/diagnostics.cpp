@@ -36,6 +36,10 @@ constexpr std::string_view kRetype =
 
 constexpr std::string_view kIndexHasParts = "threadIdx, blockIdx, blockDim and gridDim each need a part: .x, .y or .z.";
 
+constexpr std::string_view kConstantSize =
+    "An array's size must be a constexpr, which blockDim and arguments are not. Make it large enough. Or, in shared "
+    "memory, write extern __shared__ float tile[]; and give its bytes third in <<<...>>>.";
+
 constexpr auto kAdvice = std::to_array<Advice>({
     {"must be configured", "A kernel is launched, not called: name<<<blocks, threads>>>(arguments)."},
     {"cannot be configured", "Only a __global__ function can be launched with <<<...>>>."},
@@ -50,9 +54,8 @@ constexpr auto kAdvice = std::to_array<Advice>({
      "The host cannot call a function that is marked only __device__. If both sides call it, mark it "
      "__host__ __device__."},
     {"must have a void return type", "A kernel returns nothing: it writes its results through a pointer."},
-    {"variable length array cannot have static storage",
-     "The size of a __shared__ array must be a constexpr, which blockDim and arguments are not. Make it large enough, "
-     "or write extern __shared__ float tile[]; and give its bytes third in <<<...>>>."},
+    {"variable length array cannot have static storage", kConstantSize},
+    {"expression must have a constant value", kConstantSize},
     {"initializer not allowed for __shared__",
      "Shared memory starts with no value. Declare it alone, let threads fill it, and then call __syncthreads()."},
     {"overloaded function \"atomic",

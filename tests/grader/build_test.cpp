@@ -1,3 +1,5 @@
+#include <set>
+
 #include "grader/base/installation.h"
 #include "grader/build/diagnostics.h"
 #include "grader/build/gpu.h"
@@ -76,14 +78,19 @@ TEST(Diagnostics, CommonSlipsInKernelsGetAdviceOnWhatNvccSays) {
   std::string text;
   for (const auto& [line, advice] : slips) text += line + "\n";
   write_file(scratch.path() / "a.cu", text);
-  const std::string log =
-      run_process({.words = {installation().nvcc.string(), "-ptx", "a.cu"}, .folder = scratch.path()}).output;
   const Workspace workspace({{"/home/a.cu", text}}, {}, {});
-  for (size_t i = 0; i < slips.size(); ++i) {
-    const size_t start = log.find("a.cu(" + std::to_string(i + 1) + "): error");
-    ASSERT_NE(start, std::string::npos) << log;
-    EXPECT_TRUE(says(compiler_findings(log.substr(start), workspace).at(0).advice, slips[i].second)) << log;
+  std::set<size_t> reported;
+  for (const char* output : {"-ptx", "-c"}) {  // Each has words of its own.
+    const std::string log =
+        run_process({.words = {installation().nvcc.string(), output, "a.cu"}, .folder = scratch.path()}).output;
+    for (size_t i = 0; i < slips.size(); ++i) {
+      const size_t start = log.find("a.cu(" + std::to_string(i + 1) + "): error");
+      if (start == std::string::npos) continue;
+      reported.insert(i);
+      EXPECT_TRUE(says(compiler_findings(log.substr(start), workspace).at(0).advice, slips[i].second)) << log;
+    }
   }
+  EXPECT_EQ(reported.size(), slips.size());
 }
 
 GpuSearch match(int capability, int driver, int toolkit) {

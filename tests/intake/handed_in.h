@@ -40,8 +40,8 @@ class HandedIn : public testing::Test {
 
   ScratchFolder scratch_;
   IntakeLimits limits_;
-  std::vector<WantedAnswer> wanted_ = {{"fft", "18_fft", "your_fft", answer("todo")},
-                                       {"fft2d", "19_fft2d", "your_fft2d", answer("todo", "fft2d")}};
+  std::vector<WantedAnswer> wanted_ = {{"fft", "18_fft", "your_fft", {answer("todo")}},
+                                       {"fft2d", "19_fft2d", "your_fft2d", {answer("todo", "fft2d")}}};
 };
 
 }  // namespace lab

@@ -118,6 +118,7 @@ test_a_second_run_is_refused_until_ctrl_c_has_cancelled_the_first() {
   name=$(job_name)
   expect_status 2 ./lab class class -o marks
   expect_in stderr "scancel --name=$name"
+  expect_status 2 ./lab class -o marks --collect
   kill -INT "$started"
   expect_started_ends_with 130
   expect_equal "$(squeue --noheader --name="$name" --states=all --format=%T | xargs)" "CANCELLED CANCELLED"

@@ -42,7 +42,7 @@ if ! mkdir -p "$build" 2>/dev/null || [[ ! -w $build ]]; then
   die "cannot write to $build. Set LAB_BUILD_DIR to a folder of your own."
 fi
 # Our messages advise deleting this folder, so it must hold nothing else.
-if [[ -n ${LAB_BUILD_DIR-} && -n $(ls -A "$build") && ! -e $build/.lock && ! -e $build/CMakeCache.txt ]]; then
+if [[ -n ${LAB_BUILD_DIR-} && -n $(find "$build" -mindepth 1 -print -quit) && ! -e $build/.lock && ! -e $build/CMakeCache.txt ]]; then
   die "$build holds other files. Set LAB_BUILD_DIR to a new or empty folder."
 fi
 hold_lock "$build"
