@@ -9,14 +9,15 @@ square=problem_sets/01_square/student_func.cu
 
 install_lab() { expect_status 0 "$CMAKE" --install "$BUILD" --prefix "$scratch/opt" "$@"; }
 
-# Installs under a strict umask and moves the result. Then `as_student COMMAND` runs a command in home/, as an ordinary
-# user with the lab on the PATH, no network, and no sight of the checkout or its build.
+# prepare_class [COMPONENT...] installs under a strict umask and moves the result. Then `as_student COMMAND` runs a
+# command in home/, as an ordinary user with the lab on the PATH, no network, and no sight of the checkout or its build.
 prepare_class() {
   choose_student
   bwrap --dev-bind / / --unshare-net true 2>/dev/null || cannot "bubblewrap does not start here"
   (umask 077 && install_lab)
   expect_in stderr "$scratch/opt/bin"
   chmod o+rx opt opt/* # As that warning says.
+  for component in "$@"; do (umask 077 && install_lab --component "$component"); done
   mv opt "our lab"
   mkdir -m 777 home
 }
@@ -46,9 +47,7 @@ test_an_ordinary_user_needs_neither_checkout_nor_network() {
 }
 
 test_slow_every_part_works_when_installed() {
-  prepare_class
-  install_lab --component solutions
-  cp -r opt/share "our lab"
+  prepare_class solutions
   expect_status 0 as_student "lab init course"
   expect_status 0 as_student "lab exec course/lessons/00_gpu_model/hello.cu"
   expect_status 0 as_student "cd course && ./lab run greyscale --solution && ./lab clavicle --solution"
