@@ -19,6 +19,7 @@ add_emulator_layer(memory emulator_ptx)
 add_emulator_layer(machine emulator_memory)
 add_emulator_layer(ops emulator_machine)
 add_emulator_layer(checks emulator_machine)
+add_emulator_layer(estimate emulator_machine)
 
 find_path(EMULATOR_TOOLKIT_INCLUDE_DIR cuda_runtime_api.h PATHS ${CUDAToolkit_INCLUDE_DIRS} NO_DEFAULT_PATH REQUIRED)
 target_compile_definitions(emulator_common PRIVATE EMULATOR_TOOLKIT_INCLUDE_DIR="${EMULATOR_TOOLKIT_INCLUDE_DIR}"

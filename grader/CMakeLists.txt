@@ -27,7 +27,7 @@ endfunction()
 
 # Each folder depends only on those before it.
 foreach(folder base data harness process picture exercise chest filters bones exercises course slurm build run result
-               judge grading mutation intake gradebook page report capstone bench classroom distribution autograde
+               judge estimate grading mutation intake gradebook page report capstone bench classroom distribution autograde
                doctor standalone cli)
   add_subdirectory(${folder})
 endforeach()

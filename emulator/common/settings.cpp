@@ -49,6 +49,10 @@ Settings read_environment() {
   read.sample_steps = std::strtoull(variable(option::kSampleSteps).c_str(), nullptr, 10);
   const uint64_t multiprocessors = std::strtoull(variable(option::kMultiprocessors).c_str(), nullptr, 10);
   if (multiprocessors != 0) read.multiprocessors = std::min<uint64_t>(multiprocessors, 1024);
+  if (const std::string file = variable(option::kEstimate); !file.empty()) {
+    read.estimate = read_estimate_request(file);
+    read.multiprocessors = read.estimate->gpu.multiprocessors;
+  }
   read.devices = count_in(option::kDevices, 1, option::kMostDevices);
   read.device_bytes = static_cast<size_t>(count_in(option::kMemory, option::kUsualGib, option::kMostGib)) << 30;
   return read;

@@ -1,8 +1,11 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
+
+#include "emulator/report/gpu.h"
 
 namespace emu {
 
@@ -15,6 +18,7 @@ struct Settings {
   bool all_checks = true;
   bool samples_checks = true;  ///< Whether a long kernel gets them on a sample of its blocks only.
   bool counters = false;
+  std::optional<EstimateRequest> estimate;
   bool portable = false;
   bool no_avx512 = false;
   std::vector<std::string> ptx_files;

@@ -18,6 +18,11 @@ __attribute__((weak, visibility("default"))) void cudaEmulatorNameBuffer(const v
 __attribute__((weak, visibility("default"))) void cudaEmulatorBeginRound();
 __attribute__((weak, visibility("default"))) void cudaEmulatorEndRound(const void* result, size_t bytes);
 
+/// These enclose the calls whose time is estimated as a whole, for the report's `call`. Without CUDA_EMULATOR_ESTIMATE
+/// they do nothing.
+__attribute__((weak, visibility("default"))) void cudaEmulatorBeginEstimate();
+__attribute__((weak, visibility("default"))) void cudaEmulatorEndEstimate();
+
 /// Fills in the report's `origin`: whether these bytes were first seen on the host or on the device. It looks at what
 /// has crossed between the two since the first output was named. It ends the use of the names given so far.
 __attribute__((weak, visibility("default"))) void cudaEmulatorTraceOutput(const void* start, size_t bytes,

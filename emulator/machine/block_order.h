@@ -18,6 +18,10 @@ class BlockOrder {
   /// A GPU starts blocks in ascending order, so a block may wait for those before it. They come from here.
   uint64_t lowest();
 
+  /// In ascending order, leaves out the blocks before this one.
+  void skip_to(uint64_t index) { position_ = index; }
+  bool has_started(uint64_t index) const { return has_started_[index]; }
+
   /// The warp of `block` that has turn `turn` in each round.
   static size_t warp_at(const Block& block, size_t turn);
 

@@ -145,6 +145,7 @@ struct Instruction {
   /// is in the order of the source, so this is the call or close to it.
   LineId nearest_line = kNoLine;
   uint64_t position = 0;     ///< Equal for instructions from one place in the source, columns and inlining included.
+  std::string_view opcode;   ///< Of the statement that it comes from.
   std::string_view feature;  ///< What an unsupported instruction is called, or a function of the runtime.
 };
 

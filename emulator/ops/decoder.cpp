@@ -93,6 +93,7 @@ void Decoder::decode_statement(size_t index) {
   }
   for (size_t i = first; i < code_.instructions.size(); ++i) {
     Instruction& instruction = code_.instructions[i];
+    instruction.opcode = statement_->opcode;
     locate(instruction);
     if (!guard) continue;
     instruction.guarded = true;

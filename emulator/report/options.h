@@ -13,6 +13,9 @@ inline constexpr const char* kChecks = "CUDA_EMULATOR_CHECKS";
 /// "1" fills in each launch's counters.
 inline constexpr const char* kCounters = "CUDA_EMULATOR_COUNTERS";
 
+/// A file that holds an EstimateRequest (gpu.h). Each launch then gets an estimate of its time on that GPU.
+inline constexpr const char* kEstimate = "CUDA_EMULATOR_ESTIMATE";
+
 /// PTX files, separated by line feeds, that run in place of the PTX inside the program: the optimised build of the
 /// same sources.
 inline constexpr const char* kPtx = "CUDA_EMULATOR_PTX";

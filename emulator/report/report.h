@@ -4,18 +4,13 @@
 #include <array>
 #include <cstdint>
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <vector>
 
+#include "emulator/report/estimate.h"
+
 namespace emu {
-
-/// A line of the user's source. An empty file means that no line is known.
-struct Place {
-  std::string file;
-  int line = 0;
-
-  auto operator<=>(const Place&) const = default;  // NOLINT(modernize-use-nullptr): clang-tidy 14 misreads <=>.
-};
 
 enum class Severity { kError, kWarning };
 
@@ -61,7 +56,7 @@ struct LineCounters {
 
 struct Launch {
   std::string kernel;  ///< As written in the source, without its parameters.
-  Place place;         ///< The line of the launch. Known only where counters were asked for.
+  Place place;         ///< The line of the launch. Known only where counters or an estimate were asked for.
   std::array<unsigned, 3> grid{};
   std::array<unsigned, 3> block{};
   Counters total;                   ///< Zero unless counters were asked for.
@@ -73,6 +68,7 @@ struct Launch {
   bool is_repeat = false;           ///< It did not run, because its results were those of the launch before.
   bool uses_atomics = false;        ///< Or volatile memory. Only then can the order of threads matter without a race.
   Place atomic;                     ///< The first such line whose result is used, or else the first.
+  LaunchEstimate estimate;
 
   [[nodiscard]] uint64_t blocks() const { return uint64_t{grid[0]} * grid[1] * grid[2]; }
 };
@@ -122,6 +118,7 @@ struct Report {
   std::vector<BufferUse> buffers;
   std::vector<Round> rounds;
   OutputOrigin origin;
+  std::optional<CallEstimate> call;
 };
 
 /// Each appends one line of JSON to `file`, so that whatever was found before a crash survives it.
@@ -130,6 +127,7 @@ void append_record(const std::filesystem::path& file, const Launch& launch);
 void append_record(const std::filesystem::path& file, const BufferUse& buffer);
 void append_record(const std::filesystem::path& file, const Round& round);
 void append_record(const std::filesystem::path& file, const OutputOrigin& origin);
+void append_record(const std::filesystem::path& file, const CallEstimate& call);
 
 /// The file comes from the emulated process and may be damaged: unreadable lines are skipped, and a missing file is
 /// an empty report.

@@ -28,7 +28,9 @@ cudaError_t free_now(void* pointer, const char* function, std::initializer_list<
     if (pointer == nullptr) return;
     forbid_unsafe_call_in_capture(gpu);
     gpu.synchronise();
-    gpu.memory.release(region_to_free(gpu, pointer, function, kinds), HostTrace::here());
+    Region& region = region_to_free(gpu, pointer, function, kinds);
+    gpu.call_time.add_free(region.size);
+    gpu.memory.release(region, HostTrace::here());
   });
 }
 

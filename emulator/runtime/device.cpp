@@ -57,6 +57,7 @@ void Device::require_stream_on(int ordinal, cudaStream_t stream, const char* wha
 
 void Device::synchronise(const std::optional<Clock>& mark) {
   rounds.add(Step::Kind::kWait);
+  call_time.add_wait();
   if (mark) {
     timeline.host_waits(*mark);
   } else {

@@ -15,6 +15,7 @@
 #include "emulator/checks/rounds.h"
 #include "emulator/checks/timeline.h"
 #include "emulator/common/findings.h"
+#include "emulator/estimate/call_time.h"
 #include "emulator/memory/address_space.h"
 #include "emulator/memory/textures.h"
 #include "emulator/runtime/capture.h"
@@ -67,6 +68,7 @@ struct Device {
   Ledger ledger;
   Authorship authorship;
   Rounds rounds;
+  CallTime call_time;
   std::map<cudaLimit, size_t> limits;
   unsigned flags = 0;
 

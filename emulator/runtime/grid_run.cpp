@@ -10,6 +10,7 @@
 #include "emulator/checks/sample.h"
 #include "emulator/checks/unchecked.h"
 #include "emulator/common/settings.h"
+#include "emulator/estimate/meter.h"
 #include "emulator/runtime/launch_memo.h"
 
 namespace emu {
@@ -76,7 +77,9 @@ class GridRun {
 
   /// `is_plain` says that the kernel only uses memory and prints, and that nothing else watches the launch.
   void run(bool is_plain) {
-    if (settings().sample_steps != 0) {
+    if (settings().estimate) {
+      run_estimated(*settings().estimate);
+    } else if (settings().sample_steps != 0) {
       run_both_ends();
     } else if (settings().samples_checks) {
       run_with_sampled_checks(is_plain);
@@ -93,9 +96,9 @@ class GridRun {
     launch.blocks_checked = checked_blocks();
     launch.is_sampled = grid_.steps > grid_.fully_checked_steps;
     activity_.fill_in(launch);
-    if (!settings().counters) return;
-    launch.place = place_of(grid_.launched_at.line());
-    counting_.fill_in(launch);
+    if (settings().counters || meter_) launch.place = place_of(grid_.launched_at.line());
+    if (settings().counters) counting_.fill_in(launch);
+    if (meter_) launch.estimate = estimate_launch(meter_->sample(), settings().estimate->gpu, launch.place);
   }
 
  private:
@@ -114,6 +117,28 @@ class GridRun {
     grid_.observers = always_;
     grid_.observers.push_back(&marker_);
     scheduler_.run(order_, wants_more);
+  }
+
+  void run_estimated(const EstimateRequest& request) {
+    Meter& meter = meter_.emplace(grid_, request);
+    const auto run_metered = [&] {
+      const uint64_t started = order_.started();
+      grid_.observers = always_;
+      grid_.observers.push_back(&meter);
+      scheduler_.run(order_, [&] { return order_.started() == started; });
+    };
+    try {
+      run_metered();
+      for (const uint64_t chosen : meter.choose_blocks()) {
+        if (!request.skips_blocks()) run_unchecked([&] { return order_.started() < chosen; });
+        if (order_.has_started(chosen)) continue;
+        order_.skip_to(chosen);
+        run_metered();
+      }
+      if (!request.skips_blocks()) run_unchecked([] { return true; });
+    } catch (const SampleIsLongEnough&) {
+      return;
+    }
   }
 
   /// Two neighbours at each end run, however long they take.
@@ -162,6 +187,7 @@ class GridRun {
   Activity activity_;
   Counting counting_;
   StoreMarker marker_;
+  std::optional<Meter> meter_;
   std::vector<Observer*> always_;
   std::vector<std::unique_ptr<Observer>> checkers_;
   Scheduler scheduler_{grid_};
@@ -176,7 +202,8 @@ void record(const Launch& launch) {
   static size_t listed = 0;
   static bool has_said = false;
   if (!settings().report_file.empty()) {
-    if (listed++ < kListedLaunches || settings().counters) append_record(settings().report_file, launch);
+    if (listed++ < kListedLaunches || settings().counters || settings().estimate)
+      append_record(settings().report_file, launch);
   } else if (launch.is_sampled && !std::exchange(has_said, true)) {
     fmt::print(stderr,
                "emulator: note: {} is long, so from here on races and unset values are looked for in a sample of its "
@@ -214,6 +241,7 @@ void run_checked(Device& gpu, Grid& grid, StreamId stream) {
     if (is_plain) past.memo.has_run(grid, run.traffic(), *effects, is_repeatable);
   }
   record(launch);
+  gpu.call_time.add_kernel(launch, stream);
   gpu.timeline.enqueue(stream, {"the kernel " + grid.kernel.name, grid.launched_at, std::move(effects->touches), true});
   gpu.rounds.add_work({.kind = Step::Kind::kKernel, .bytes = effects->bytes, .stream = stream}, grid.launched_at,
                       gpu.timeline);

@@ -11,6 +11,7 @@
 #include "emulator/common/model.h"
 #include "emulator/common/settings.h"
 #include "emulator/common/unsupported.h"
+#include "emulator/estimate/occupancy.h"
 #include "emulator/machine/grid_barrier.h"
 #include "emulator/machine/scheduler.h"
 #include "emulator/runtime/child_launches.h"
@@ -57,6 +58,15 @@ size_t thread_limit(const Kernel& kernel) {
   return bound != 0 ? std::min<uint64_t>(bound, limit::kThreadsPerBlock) : limit::kThreadsPerBlock;
 }
 
+/// Only an estimate knows them. Otherwise they never limit a block.
+unsigned registers_of(const Kernel& kernel) {
+  return settings().estimate ? resources_of(kernel, *settings().estimate).registers : limit::kNominalRegistersPerThread;
+}
+
+size_t register_limit(const Kernel& kernel) {
+  return settings().estimate ? threads_within_registers(settings().estimate->gpu, registers_of(kernel)) : SIZE_MAX;
+}
+
 size_t dynamic_shared_limit(const KernelEntry& entry) {
   return entry.dynamic_shared_limit.value_or(limit::kSharedPerBlock -
                                              std::min(entry.kernel->static_shared_bytes, limit::kSharedPerBlock));
@@ -87,6 +97,15 @@ void validate(const Grid& grid, const KernelEntry& entry, bool is_cooperative) {
                        bounded ? "its __launch_bounds__ allow" : "the limit is", thread_limit(grid.kernel)),
            "Use smaller blocks and more of them. The order is <<<blocks, threads per block>>>.");
   }
+  if (grid.threads_per_block() > register_limit(grid.kernel)) {
+    reject(
+        cudaErrorLaunchOutOfResources,
+        fmt::format("its blocks have {} threads, and each thread needs {} registers. A multiprocessor has enough for "
+                    "only {} such threads",
+                    grid.threads_per_block(), registers_of(grid.kernel), register_limit(grid.kernel)),
+        "Use smaller blocks. Or put __launch_bounds__(threads) before the kernel's name, and the compiler will use "
+        "fewer registers.");
+  }
   for (size_t axis = 0; axis < 3; ++axis) {
     const bool block_too_long = block[axis] > limit::kBlock[axis];
     if (!block_too_long && grid.size[axis] <= limit::kGrid[axis]) continue;
@@ -115,7 +134,7 @@ void validate(const Grid& grid, const KernelEntry& entry, bool is_cooperative) {
            "The limit differs between GPUs. Multiply the result of cudaOccupancyMaxActiveBlocksPerMultiprocessor by "
            "multiProcessorCount, and cover the data with a grid-stride loop.");
   }
-  const bool is_sampled = settings().samples_checks && !grid.kernel.launches_kernels;
+  const bool is_sampled = (settings().samples_checks || settings().estimate) && !grid.kernel.launches_kernels;
   const uint64_t most_threads = is_sampled ? limit::kThreadsPerLaunch : limit::kCheckedThreadsPerLaunch;
   if (grid.blocks() > most_threads / grid.threads_per_block()) {
     throw Unsupported(fmt::format("a launch of {} blocks of {} threads: its limit is {} threads", phrase(grid.size),
@@ -270,9 +289,9 @@ cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, const void* fu
     const KernelEntry& entry = entry_of(gpu, function);
     cudaFuncAttributes found{};
     found.sharedSizeBytes = entry.kernel->static_shared_bytes;
-    found.maxThreadsPerBlock = static_cast<int>(thread_limit(*entry.kernel));
+    found.maxThreadsPerBlock = static_cast<int>(std::min(thread_limit(*entry.kernel), register_limit(*entry.kernel)));
     found.maxDynamicSharedSizeBytes = static_cast<int>(dynamic_shared_limit(entry));
-    found.numRegs = limit::kNominalRegistersPerThread;
+    found.numRegs = static_cast<int>(registers_of(*entry.kernel));
     found.ptxVersion = found.binaryVersion = model().capability;
     found.preferredShmemCarveout = cudaSharedmemCarveoutDefault;
     return found;
@@ -300,7 +319,9 @@ cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int* blocks, 
     require(threads > 0);
     if (static_cast<size_t>(threads) > thread_limit(*entry.kernel) || shared_bytes > dynamic_shared_limit(entry))
       return 0;
-    return static_cast<int>(blocks_per_multiprocessor(threads, entry.kernel->static_shared_bytes + shared_bytes));
+    return static_cast<int>(
+        std::min<size_t>(blocks_per_multiprocessor(threads, entry.kernel->static_shared_bytes + shared_bytes),
+                         register_limit(*entry.kernel) / threads));
   });
 }
 

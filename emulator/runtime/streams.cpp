@@ -170,11 +170,19 @@ cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t start, cudaEve
     }
     report_at_call("emulated-time", Severity::kWarning, [](LineId) -> Explanation {
       return {"This is the time that the emulator took. It says nothing about a GPU.",
-              "Time the program on a GPU, or compare its counters instead."};
+              "Time the program on a GPU, or get an estimate with lab exec --estimate h100."};
     });
 
     return std::chrono::duration<float, std::milli>(*last.recorded - *first.recorded).count();
   });
+}
+
+void cudaEmulatorBeginEstimate() {
+  call([](Device& gpu) { gpu.call_time.begin(); });
+}
+
+void cudaEmulatorEndEstimate() {
+  call([](Device& gpu) { gpu.call_time.end(); });
 }
 
 void cudaEmulatorBeginRound() {

@@ -144,7 +144,9 @@ cudaError_t cudaFreeArray(cudaArray_t handle) {
   return call([&](Device& gpu) {
     if (handle == nullptr) return;
     gpu.synchronise();
-    gpu.memory.release(region_to_free(gpu, handle, "cudaFreeArray", {RegionKind::kArray}), HostTrace::here());
+    Region& region = region_to_free(gpu, handle, "cudaFreeArray", {RegionKind::kArray});
+    gpu.call_time.add_free(region.size);
+    gpu.memory.release(region, HostTrace::here());
     gpu.arrays.erase(handle);
   });
 }

@@ -227,6 +227,13 @@ void enqueue(Device& gpu, const Transfer& transfer, std::initializer_list<const 
                           where, gpu.timeline);
     }
   }
+  const size_t bytes = transfer.box.width * transfer.box.height * transfer.box.depth;
+  const End& target = **ends.begin();
+  if (std::ranges::all_of(ends, &End::is_on_device)) {
+    gpu.call_time.add_device_copy(ends.size() * bytes, stream);
+  } else if (std::ranges::any_of(ends, &End::is_on_device)) {
+    gpu.call_time.add_bus_copy(bytes, stream, target.is_on_device(), std::ranges::any_of(ends, &End::is_pinned));
+  }
   if (host_waits(transfer, ends)) gpu.synchronise(gpu.timeline.mark(stream));
 }
 

@@ -3,7 +3,7 @@
 lab_harness_library(lab_timer timer/hooks.cpp timer/main.cpp timer/plan.cpp timer/rig.cpp timer/sampler.cpp)
 lab_harness_library(lab_copy_call timer/copy_call.cpp)
 
-lab_plain_library(lab_bench contenders.cpp copies.cpp json.cpp measure.cpp result.cpp roofline.cpp speed_mark.cpp
+lab_plain_library(lab_bench constant.cpp contenders.cpp copies.cpp estimates.cpp json.cpp measure.cpp result.cpp roofline.cpp speed_mark.cpp
                   svg.cpp sweep.cpp sweep_chart.cpp table.cpp timer/plan.cpp timing.cpp yardstick.cpp)
 target_include_directories(lab_bench SYSTEM PRIVATE ${OpenCV_INCLUDE_DIRS})
 target_link_libraries(lab_bench PUBLIC lab_capstone lab_grading PRIVATE lab_page nlohmann_json::nlohmann_json opencv_core)

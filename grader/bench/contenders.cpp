@@ -37,7 +37,7 @@ bool is_installed(const Peer& peer) {
 Verdict verdict_on(const Answer& answer, const std::optional<Gpu>& gpu) {
   if (is_unattempted(answer)) return Verdict::kTodo;
   const std::vector<Case> cases = make_cases(answer.course, answer.exercise(), fresh_seed());
-  const Verdict verdict = grade(answer, cases).verdict;
+  const Verdict verdict = grade(answer, cases, {.for_marks = false}).verdict;
   return verdict == Verdict::kUnsupported && gpu ? grade(answer, cases, {.gpu = gpu}).verdict : verdict;
 }
 
@@ -76,7 +76,7 @@ Program prepare(const Course& course, const Benchmark& benchmark, const Contende
     sources.push_back(load_source(file));
     if (contender.part != Part::kStudent) continue;
     const Verdict verdict = verdict_on({course, course.find(name), sources.back()}, gpu);
-    if (verdict == Verdict::kTodo) return {.reason = "Not written yet."};
+    if (verdict == Verdict::kTodo) return {.reason = kNotWritten};
     if (verdict != Verdict::kPass) {
       return {
           .reason = fmt::format("Only an answer that passes is timed, and `grade {}` says {}.", name, name_of(verdict)),

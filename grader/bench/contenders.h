@@ -23,6 +23,8 @@ struct Contender {
 /// In the order of the table. The student has one for each exercise of the benchmark's that the course holds.
 std::vector<Contender> contenders_of(const Course& course, const Benchmark& benchmark);
 
+inline constexpr const char* kNotWritten = "Not written yet.";
+
 /// A timer's program, or the reason why there is none.
 struct Program {
   std::optional<Build> build;

@@ -2,6 +2,7 @@
 #include <nlohmann/json.hpp>
 
 #include "grader/base/text.h"
+#include "grader/bench/estimates.h"
 #include "grader/bench/result.h"
 #include "grader/bench/sweep.h"
 
@@ -71,6 +72,24 @@ std::string bench_json(const BenchResult& result) {
   return document.dump(2) + '\n';
 }
 
+std::string estimates_json(const EstimateTable& table) {
+  const auto figure = [](double us) { return us > 0 ? Json(us) : Json(); };
+  Json document = {{"schema", 1}, {"device", table.device}, {"estimated", true}, {"rows", Json::array()}};
+  for (const EstimatedRow& row : table.rows) {
+    Json answers = Json::array();
+    for (const EstimatedAnswer& answer : row.answers)
+      answers.push_back(
+          {{"name", answer.name}, {"estimated_us", figure(answer.us)}, {"reason", or_null(answer.reason)}});
+    document["rows"].push_back({{"name", row.name},
+                                {"work", row.work},
+                                {"solution_estimated_us", figure(row.baseline.solution_us)},
+                                {"tuned_estimated_us", figure(row.baseline.tuned_us)},
+                                {"limit_us", figure(row.baseline.limit_us)},
+                                {"answers", answers}});
+  }
+  return document.dump(2) + '\n';
+}
+
 std::string sweep_json(const Sweep& sweep) {
   Json document = {{"schema", 1},
                    {"exercise", sweep.exercise},
@@ -79,6 +98,8 @@ std::string sweep_json(const Sweep& sweep) {
                    {"device", or_null(sweep.device)},
                    {"counted_on", sweep.counted_on},
                    {"timed_on", or_null(sweep.timed_on)},
+                   {"estimated_on", or_null(sweep.estimated_on)},
+                   {"constant", or_null(sweep.constant)},
                    {"problem", or_null(sweep.problem)},
                    {"blocks", Json::array()}};
   for (const SweptBlock& swept : sweep.blocks) {
@@ -91,6 +112,8 @@ std::string sweep_json(const Sweep& sweep) {
       object[std::string(kSweepCounters.at(i).key)] = swept.counters ? Json(swept.counters->at(i)) : Json();
     }
     add_time(object, "", swept.time);
+    object["estimated_us"] = or_null(swept.estimated_us);
+    object["value"] = or_null(swept.value);
     document["blocks"].push_back(std::move(object));
   }
   return document.dump(2) + '\n';

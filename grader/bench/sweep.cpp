@@ -4,10 +4,12 @@
 
 #include <algorithm>
 #include <charconv>
+#include <utility>
 
 #include "grader/base/errors.h"
 #include "grader/base/progress_bar.h"
 #include "grader/base/text.h"
+#include "grader/grading/estimator.h"
 #include "grader/judge/cost.h"
 
 namespace lab {
@@ -23,20 +25,11 @@ std::vector<Block> usual_blocks(const std::vector<emu::Launch>& launches) {
   return {{1, 1}, {2, 2}, {4, 4}, {8, 8}, {1, 256}, {4, 64}, {16, 16}, {32, 8}, {256, 1}, {32, 32}, {33, 33}};
 }
 
-/// The benchmark whose calls the exercise's own call.cpp can make, if there is one.
-const Benchmark* benchmark_of(const Exercise& exercise) {
-  for (const Benchmark* benchmark : all_benchmarks()) {
-    const std::vector<std::string>& names = benchmark->exercises;
-    if (!benchmark->has_timed_call && std::count(names.begin(), names.end(), exercise.name()) > 0) return benchmark;
-  }
-  return nullptr;
-}
-
-Trial try_block(const Answer& answer, const Build& build, const Case& test, Block block) {
+Trial try_block(const Answer& answer, const Build& build, const Case& test, Block block, Mode mode = Mode::kCounted) {
   Job job = test.job;
   job.parameters.insert(job.parameters.end(), {static_cast<double>(block.x), static_cast<double>(block.y)});
   const ProcessLimits limits = run_limits(answer.course, answer.course.limits.program_seconds);
-  return judge_case(answer.exercise(), test, run_job(build, Mode::kCounted, job, limits, {}));
+  return judge_case(answer.exercise(), test, run_job(build, mode, job, limits, {}));
 }
 
 SweptBlock swept_by(const Trial& trial, Block block) {
@@ -83,7 +76,8 @@ std::string problem_with(const std::vector<SweptBlock>& blocks) {
   }
   if (tried < 2) return "";
   return "It is right only with its own block, so it cannot be swept. A kernel can be if it takes its place from "
-         "blockIdx * blockDim + threadIdx, and nothing else depends on the block: no tile, and no count of blocks.";
+         "blockIdx * blockDim + threadIdx, and nothing else depends on the block: no tile, and no count of blocks. For "
+         "a tile, try --constant NAME=8,16,32.";
 }
 
 /// The case's own buffers, in every draw, for an exercise that has no benchmark.
@@ -101,6 +95,52 @@ Heat heat_from(const Exercise& exercise, const Case& test) {
   }
   const Array probe = probe_of(workload.output(), expected.best.bytes.data());
   return heat_of(workload, {probe, std::vector(kProbedSamples.size(), probe)});
+}
+
+/// All on the same work: the benchmark's, or with none the reference case.
+void estimate_blocks(const Answer& answer, const Build& build, const Case& test, const std::string& gpu, Sweep& sweep) {
+  Estimator estimator(answer, build, gpu);
+  const Benchmark* benchmark = benchmark_of(answer.exercise());
+  const Workload workload = benchmark != nullptr ? students_workload(*benchmark) : Workload();
+  for (SweptBlock& swept : sweep.blocks) {
+    if (!swept.counters) continue;
+    const Block block = swept.is_own ? Block() : swept.block;
+    estimator.extra_parameters = {static_cast<double>(block.x), static_cast<double>(block.y)};
+    const std::optional<Speed> speed =
+        benchmark != nullptr ? estimator.on_benchmark(*benchmark, workload) : estimator.on_case(test);
+    if (speed) {
+      swept.estimated_us = speed->us;
+      sweep.estimated_on = speed->gpu.name + ": " + speed->work;
+    } else if (const std::optional<Finding> refused = std::exchange(estimator.refused_launch, std::nullopt)) {
+      swept = {swept.block, swept.is_own, "refused", refused->message};
+    } else {
+      swept.reason = "Its time could not be estimated.";
+    }
+  }
+}
+
+void add_times(const Answer& answer, const Build& build, const Case& test, const SweepOptions& options, Sweep& sweep) {
+  if (!options.estimate.empty()) estimate_blocks(answer, build, test, options.estimate, sweep);
+  if (options.gpu) time_blocks(answer, build, Mode::kNative, benchmark_of(answer.exercise()), test, sweep);
+}
+
+Build build_for_sweep(const Answer& answer, const SweepOptions& options) {
+  return build(with_timer(build_request(answer, true, options.gpu, "timer"), "call_" + answer.exercise().folder));
+}
+
+/// A wrong tile size is a fault or a race more often than a wrong output, so every check is made first.
+Sweep sweep_one_value(const Answer& answer, const Case& test, const SweepOptions& options) {
+  const Build built = build_for_sweep(answer, options);
+  for (const std::optional<Failure>& failure : {built.emulated.failure, built.native.failure}) {
+    if (failure) return {.blocks = {{.status = std::string(name_of(failure->verdict)), .reason = reason_of(*failure)}}};
+  }
+  Trial trial = try_block(answer, built, test, {}, Mode::kScreened);
+  if (trial.verdict == Verdict::kPass) trial = try_block(answer, built, test, {});
+  const std::vector<emu::Launch>& launches = trial.execution.launches;
+  Sweep one{.blocks = {swept_by(trial, launches.empty() ? Block() : own_block(launches))}};
+  one.blocks.front().is_own = true;
+  add_times(answer, built, test, options, one);
+  return one;
 }
 
 Sweep stopped(Sweep sweep, Verdict verdict, std::string problem) {
@@ -150,14 +190,14 @@ void time_blocks(const Answer& answer, const Build& build, Mode mode, const Benc
   }
 }
 
-Sweep sweep(const Answer& answer, std::vector<Block> blocks, const std::optional<Gpu>& gpu) {
+Sweep sweep(const Answer& answer, std::vector<Block> blocks, const SweepOptions& options) {
   const Exercise& exercise = answer.exercise();
-  Sweep result{exercise.name(), shown(answer.source.file), gpu ? gpu->name : ""};
+  Sweep result{exercise.name(), shown(answer.source.file), options.gpu ? options.gpu->name : ""};
   if (is_unattempted(answer)) return stopped(result, Verdict::kTodo, "It is still the starter.");
   begin_step("Compiling", 20);
   const Case test = picture_case(exercise, picture_input(answer.course, exercise));
   result.counted_on = test.description;
-  const Build built = build(with_timer(build_request(answer, true, gpu, "timer"), "call_" + exercise.folder));
+  const Build built = build_for_sweep(answer, options);
   for (const std::optional<Failure>& failure : {built.emulated.failure, built.native.failure}) {
     if (failure) return stopped(result, failure->verdict, "It does not build for a sweep. " + reason_of(*failure));
   }
@@ -186,9 +226,34 @@ Sweep sweep(const Answer& answer, std::vector<Block> blocks, const std::optional
     result.blocks.emplace_back(swept_by(trial, block)).is_own = block == own;
   }
   result.problem = problem_with(result.blocks);
-  if (gpu && result.problem.empty()) {
-    begin_step("Timing on the GPU", 100);
-    time_blocks(answer, built, Mode::kNative, benchmark_of(exercise), test, result);
+  begin_step(options.gpu ? "Timing on the GPU" : "Estimating the times", 100);
+  if (result.problem.empty()) add_times(answer, built, test, options, result);
+  return result;
+}
+
+Sweep sweep_constant(const Answer& answer, SweptConstant constant, const SweepOptions& options) {
+  const Exercise& exercise = answer.exercise();
+  Sweep result{exercise.name(), shown(answer.source.file), options.gpu ? options.gpu->name : ""};
+  if (is_unattempted(answer)) return stopped(result, Verdict::kTodo, "It is still the starter.");
+  const Definition definition = find_definition(answer.source.text, constant.name);
+  const std::string own = answer.source.text.substr(definition.start, definition.length);
+  if (std::ranges::count(constant.values, own) == 0) constant.values.push_back(own);
+  const Case test = picture_case(exercise, picture_input(answer.course, exercise));
+  result.counted_on = test.description;
+  result.constant = constant.name;
+  for (const std::string& value : constant.values) {
+    begin_step(constant.name + " = " + value,
+               100.0 * static_cast<double>(result.blocks.size() + 1) / static_cast<double>(constant.values.size()));
+    Answer changed = answer;
+    changed.source.text.replace(definition.start, definition.length, value);
+    const Sweep one = sweep_one_value(changed, test, options);
+    SweptBlock& swept = result.blocks.emplace_back(one.blocks.front());
+    swept.value = value;
+    swept.is_own = value == own;
+    result.timed_on = std::max(result.timed_on, one.timed_on);
+    result.estimated_on = std::max(result.estimated_on, one.estimated_on);
+    if (swept.is_own && swept.status != "pass")
+      result.problem = "It must be right with its own value, as `grade` will explain.";
   }
   return result;
 }

@@ -22,20 +22,21 @@ struct Panel {
 };
 
 /// One-thread blocks can take hundreds of times the best, which would flatten every other bar. So these are logarithms.
-Panel time_panel(const Sweep& sweep) {
+Panel time_panel(const Sweep& sweep, bool is_estimated) {
+  const auto time_of = [&](const SweptBlock& swept) {
+    return is_estimated ? swept.estimated_us.value_or(0) : swept.time.value_or(TimeSummary()).median_us;
+  };
   double least = INFINITY;
   double most = 0;
   for (const SweptBlock& swept : sweep.blocks) {
-    if (!swept.time) continue;
-    least = std::min(least, swept.time->median_us);
-    most = std::max(most, swept.time->median_us);
+    if (time_of(swept) > 0) least = std::min(least, time_of(swept));
+    most = std::max(most, time_of(swept));
   }
-  Panel panel{"microseconds (log scale)"};
+  Panel panel{is_estimated ? "estimated us (log scale)" : "microseconds (log scale)"};
   for (const SweptBlock& swept : sweep.blocks) {
     Bar& bar = panel.bars.emplace_back();
-    if (!swept.time) continue;
-    const double us = swept.time->median_us;
-    bar = {std::log(2 * us / least) / std::log(2 * most / least), fmt::format("{:.1f}", us)};
+    const double us = time_of(swept);
+    if (us > 0) bar = {std::log(2 * us / least) / std::log(2 * most / least), fmt::format("{:.1f}", us)};
   }
   return panel;
 }
@@ -54,15 +55,20 @@ Panel counter_panel(const Sweep& sweep, size_t index) {
 
 std::vector<Panel> panels_of(const Sweep& sweep) {
   std::vector<Panel> panels;
-  if (!sweep.timed_on.empty()) panels.push_back(time_panel(sweep));
+  if (!sweep.timed_on.empty()) panels.push_back(time_panel(sweep, false));
+  if (!sweep.estimated_on.empty()) panels.push_back(time_panel(sweep, true));
   for (size_t i = 0; i < kSweepCounters.size(); ++i) panels.push_back(counter_panel(sweep, i));
   return panels;
 }
 
 std::string method_of(const Sweep& sweep) {
-  const std::string counting = "Counted by the emulator on " + sweep.counted_on + ".";
-  return sweep.timed_on.empty() ? counting : fmt::format("Timed on {}: {}. {}", sweep.device, sweep.timed_on, counting);
+  std::string text;
+  if (!sweep.timed_on.empty()) text += fmt::format("Timed on {}: {}. ", sweep.device, sweep.timed_on);
+  if (!sweep.estimated_on.empty()) text += fmt::format("Estimated for an {}. ", sweep.estimated_on);
+  return text + "Counted by the emulator on " + sweep.counted_on + ".";
 }
+
+std::string subject_of(const Sweep& sweep) { return sweep.constant.empty() ? "block" : sweep.constant; }
 
 std::string remark_on(const SweptBlock& swept) {
   return swept.status == "pass" ? swept.reason : fmt::format("{}: {}", swept.status, swept.reason);
@@ -76,7 +82,7 @@ std::string sweep_text(const Sweep& sweep) {
   const auto add_line = [&](const std::string& line) { text += line.substr(0, line.find_last_not_of(' ') + 1) + '\n'; };
   if (!sweep.blocks.empty()) {
     const std::vector<Panel> panels = panels_of(sweep);
-    std::string heading = fmt::format("\n  {:<12}", "block");
+    std::string heading = fmt::format("\n  {:<12}", subject_of(sweep));
     for (const Panel& panel : panels) heading += fmt::format("{:<26}", panel.title);
     add_line(method_of(sweep));
     add_line(heading);
@@ -89,7 +95,9 @@ std::string sweep_text(const Sweep& sweep) {
       }
       add_line(line + remark_on(swept));
     }
-    add_line("\n* The file's own block. Shorter bars are better.");
+    add_line("\n* The file's own " + subject_of(sweep) + ". Shorter bars are better.");
+    if (!sweep.estimated_on.empty())
+      add_line("Estimates that are within 30% of each other may be in either order on a GPU.");
   }
   if (!sweep.problem.empty()) add_line(sweep.problem);
   return printable(text);
@@ -122,7 +130,10 @@ std::string sweep_svg(const Sweep& sweep) {
                 svg::text({left_of(panel) + width + 6, y}, bar.label, {.size = 12});
     }
   }
-  return svg::card({left_of(panels.size()), y}, "What the block costs in " + sweep.exercise, shapes);
+  return svg::card(
+      {left_of(panels.size()), y},
+      fmt::format("What {}{} costs in {}", sweep.constant.empty() ? "the " : "", subject_of(sweep), sweep.exercise),
+      shapes);
 }
 
 }  // namespace lab

@@ -6,6 +6,7 @@
 
 #include "grader/base/text.h"
 #include "grader/bench/timer/hooks.h"
+#include "grader/grading/estimator.h"
 #include "grader/judge/ending.h"
 
 namespace lab {
@@ -113,9 +114,7 @@ Heat heat_of(const Workload& workload, const Yardstick& yardstick) {
 }
 
 Heat students_heat(const Benchmark& benchmark) {
-  Random random(1);
-  const Workload workload =
-      benchmark.workload(random, benchmark.contract_covers(benchmark.large) ? benchmark.large : benchmark.small);
+  const Workload workload = students_workload(benchmark);
   return heat_of(workload, make_yardstick(benchmark, workload));
 }
 

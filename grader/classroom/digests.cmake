@@ -26,7 +26,6 @@ endfunction()
 function(sources_of name folder)
   file(GLOB_RECURSE files RELATIVE "${ROOT}" "${ROOT}/${folder}/*.cpp" "${ROOT}/${folder}/*.h"
        "${ROOT}/${folder}/CMakeLists.txt")
-  list(FILTER files EXCLUDE REGEX "/benchmark\\.cpp$")
   set(${name} ${files} PARENT_SCOPE)
 endfunction()
 

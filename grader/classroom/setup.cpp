@@ -12,6 +12,8 @@
 #include "grader/classroom/digests.h"
 #include "grader/classroom/sha256.h"
 #include "grader/course/speed_marks.h"
+#include "grader/estimate/baselines.h"
+#include "grader/estimate/gpu_file.h"
 #include "grader/process/process.h"
 
 namespace lab {
@@ -44,6 +46,8 @@ std::string hash_of_files(const Course& course, const Exercise& exercise) {
   std::vector<fs::path> files = earlier_starters(course, exercise);
   files.push_back(starter_file(exercise));
   if (speed_marks(course, exercise)) files.push_back(course.solution_file(exercise));
+  if (fs::exists(baselines_file(course, exercise))) files.push_back(baselines_file(course, exercise));
+  files.push_back(gpu_file(course, kMarkedGpu));
   if (!exercise.picture.empty()) files.push_back(course.main_picture(exercise));
   for (const std::string& name : grader_digests().at(exercise.folder).pictures) {
     if (fs::exists(course.pictures() / name)) files.push_back(course.pictures() / name);

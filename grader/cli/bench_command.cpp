@@ -1,11 +1,13 @@
-// The two commands that time kernels: `bench` and `sweep`.
+// The commands that time kernels, or estimate their times: `bench`, `sweep` and `estimates`.
 #include <fmt/format.h>
 
 #include <algorithm>
 
 #include "grader/base/errors.h"
 #include "grader/base/progress_bar.h"
+#include "grader/base/text.h"
 #include "grader/bench/contenders.h"
+#include "grader/bench/estimates.h"
 #include "grader/bench/measure.h"
 #include "grader/bench/sweep.h"
 #include "grader/cli/common.h"
@@ -13,11 +15,11 @@
 namespace lab {
 namespace {
 
-Gpu gpu_for_bench(const Course& course, const BenchArguments& arguments, const std::string& exercise) {
+Gpu gpu_for_bench(const Course& course, const BenchArguments& arguments) {
   const std::string advice = fmt::format(
-      "The emulator's times say nothing about a GPU, but its counters do: try `{0} profile {1}`.\n"
+      "With no GPU, `{0} bench --estimate` gives estimated times.\n"
       "On a cluster, `{0} bench --slurm` runs it on a node that has one.",
-      lab_command(course), exercise);
+      lab_command(course));
   if (arguments.backend == "emulator") throw UsageError("bench needs a GPU. " + advice);
   const GpuSearch search = find_gpu();
   if (!search.gpu) throw LabError("bench needs a GPU. " + search.problem + "\n" + advice);
@@ -37,6 +39,14 @@ ExitStatus exit_status_of(const BenchResult& result) {
   return status;
 }
 
+ExitStatus print_estimates(const EstimateTable& table, const std::string& format) {
+  print(format == "json" ? estimates_json(table) : estimates_text(table));
+  const auto has_failed = [](const EstimatedRow& row) {
+    return std::ranges::any_of(row.answers, &EstimatedAnswer::has_failed);
+  };
+  return std::ranges::any_of(table.rows, has_failed) ? kNotPassed : kAllPassed;
+}
+
 void save_chart(const fs::path& file, const std::string& svg) {
   write_file(file, svg);
   note("The chart is " + shown(file));
@@ -47,8 +57,10 @@ void save_chart(const fs::path& file, const std::string& svg) {
 int bench_command(const BenchArguments& arguments) {
   const Course course = load_course(course_folder());
   const std::vector<const Benchmark*> benchmarks = select_benchmarks(course, arguments.names);
-  const Gpu gpu = gpu_for_bench(course, arguments, benchmarks.empty() ? "EXERCISE" : benchmarks[0]->exercises[0]);
   if (benchmarks.empty()) throw UsageError("None of this course's exercises has a benchmark.");
+  if (!arguments.gpu.empty())
+    return print_estimates(estimate_benchmarks(course, benchmarks, arguments.gpu), arguments.format);
+  const Gpu gpu = gpu_for_bench(course, arguments);
   make_output_folder(arguments.folder);
 
   const BenchResult result = measure(course, benchmarks, gpu, note);
@@ -59,17 +71,33 @@ int bench_command(const BenchArguments& arguments) {
   return exit_status_of(result);
 }
 
+int estimates_command(const EstimatesArguments& arguments) {
+  const Course course = load_course(course_folder());
+  require_own_course(course);
+  std::vector<const Assignment*> chosen;
+  for (const std::string& name : arguments.exercises.empty() ? course.exercise_names() : arguments.exercises)
+    chosen.push_back(&load_answer(course, course.find(name), {.solution = true}).assignment);
+  for (const Assignment* assignment : chosen) {
+    save_baselines(course, *assignment->exercise, estimate_baselines(course, *assignment, gpu_names(course)));
+    print(printable(shown(course.estimates_file(*assignment->exercise))) + "\n");
+  }
+  return kAllPassed;
+}
+
 int sweep_command(const SweepArguments& arguments) {
   const Course course = load_course(course_folder());
   const Answer answer = load_answer(course, course.find(arguments.exercise), arguments.answer);
   std::vector<Block> blocks(arguments.blocks.size());
   std::transform(arguments.blocks.begin(), arguments.blocks.end(), blocks.begin(), parse_block);
-  const std::optional<Gpu> gpu = choose_gpu(arguments.backend);
+  const auto constant = arguments.constant.empty() ? std::nullopt : std::optional(parse_constant(arguments.constant));
+  SweepOptions options{choose_gpu(arguments.backend), arguments.gpu};
+  if (!options.gpu && options.estimate.empty()) options.estimate = kMarkedGpu;
+  if (!options.estimate.empty()) load_gpu(course, options.estimate);  // A mistyped name is reported at once.
   make_output_folder(arguments.folder);
 
   const Sweep result = [&] {
     const ProgressBar bar;
-    return sweep(answer, blocks, gpu);
+    return constant ? sweep_constant(answer, *constant, options) : sweep(answer, blocks, options);
   }();
   print(arguments.format == "json" ? sweep_json(result) : sweep_text(result));
   if (result.verdict == Verdict::kTodo && arguments.format != "json") print(todo_text(answer));

@@ -44,6 +44,7 @@ struct RunArguments {
 struct ProfileArguments {
   std::string exercise;
   AnswerChoice answer;
+  std::string gpu;  ///< Here and below: a file of gpus/, to estimate for.
 };
 
 struct ExecArguments {
@@ -55,6 +56,7 @@ struct ExecArguments {
   std::string json_file;
   bool counters = false;
   bool check_all = false;
+  std::string gpu;
   std::string order;
   int devices = 0;     ///< 0 unless asked for.
   int memory_gib = 0;  ///< The same.
@@ -73,6 +75,8 @@ struct ClavicleArguments {
 struct SweepArguments {
   std::string exercise;
   std::vector<std::string> blocks;
+  std::string constant;
+  std::string gpu;
   AnswerChoice answer;
   std::string folder = "output/sweep";
   std::string backend = "auto";
@@ -82,8 +86,13 @@ struct SweepArguments {
 struct BenchArguments {
   std::vector<std::string> names;
   std::string folder = "output/bench";
+  std::string gpu;
   std::string backend = "auto";
   std::string format = "text";
+};
+
+struct EstimatesArguments {
+  std::vector<std::string> exercises;
 };
 
 struct MutantsArguments {
@@ -110,6 +119,7 @@ int sweep_command(const SweepArguments& arguments);
 int bench_command(const BenchArguments& arguments);
 int camera_library_command(const CameraLibraryArguments& arguments);
 int mutants_command(const MutantsArguments& arguments);
+int estimates_command(const EstimatesArguments& arguments);
 int references_command();
 
 }  // namespace lab

@@ -7,6 +7,7 @@
 #include "grader/base/errors.h"
 #include "grader/base/installation.h"
 #include "grader/base/text.h"
+#include "grader/course/progress.h"
 #include "grader/slurm/node.h"
 
 namespace lab {
@@ -92,5 +93,16 @@ void print(const std::string& text) {
 }
 
 void note(const std::string& line) { (void)std::fputs((printable(line) + "\n").c_str(), stderr); }
+
+void compare_with_previous(const Course& course, ExerciseResult& result) {
+  if (!result.speed) return;
+  Speed& speed = *result.speed;
+  try {
+    speed.previous_us =
+        previous_estimate(course.folder, result.name + ": " + speed_heading(speed), result.source_hash, speed.us);
+  } catch (const LabError& error) {
+    note(fmt::format("This estimate was not saved: {}", error.what()));
+  }
+}
 
 }  // namespace lab

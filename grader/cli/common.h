@@ -32,4 +32,7 @@ std::string todo_text(const Answer& answer);
 void print(const std::string& text);
 void note(const std::string& line);
 
+/// Gives a result's estimate, if it has one, that of the student's previous attempt, and notes this one.
+void compare_with_previous(const Course& course, ExerciseResult& result);
+
 }  // namespace lab

@@ -10,6 +10,9 @@
 #include "grader/base/text.h"
 #include "grader/build/course_flags.h"
 #include "grader/cli/common.h"
+#include "grader/estimate/advice.h"
+#include "grader/estimate/gpu_file.h"
+#include "grader/estimate/resources.h"
 #include "grader/judge/cost.h"
 #include "grader/judge/ending.h"
 #include "grader/result/json.h"
@@ -22,6 +25,11 @@ BuildRequest request_of(const ExecArguments& arguments, const Course& course) {
   if (arguments.counters && arguments.backend == "gpu") {
     throw UsageError("--counters come from the emulator. On a GPU, Nsight Compute (ncu) measures the same things.");
   }
+  const bool estimates = !arguments.gpu.empty();
+  if (estimates && arguments.backend == "gpu")
+    throw UsageError("--estimate is for the emulator. A GPU gives real times.");
+  if (estimates && (arguments.check_all || !arguments.order.empty()))
+    throw UsageError("--estimate checks bounds only, and runs blocks in order. Look for mistakes in a run without it.");
   if (!arguments.order.empty() && arguments.backend == "gpu")
     throw UsageError("--order is for the emulator. A GPU chooses its own order.");
   if (arguments.check_all && (arguments.backend == "gpu" || arguments.counters))
@@ -43,11 +51,11 @@ BuildRequest request_of(const ExecArguments& arguments, const Course& course) {
     request.include_folders.emplace_back(folder);
   }
   apply_nvcc_flags(arguments.nvcc_flags, request);
-  const bool needs_emulator = arguments.counters || arguments.check_all || !arguments.order.empty() ||
+  const bool needs_emulator = estimates || arguments.counters || arguments.check_all || !arguments.order.empty() ||
                               arguments.devices != 0 || arguments.memory_gib != 0;
   request.gpu = choose_gpu(needs_emulator ? "emulator" : arguments.backend);
   request.emulated = !request.gpu;
-  request.optimised = arguments.counters;
+  request.optimised = estimates || arguments.counters;
   return request;
 }
 
@@ -93,6 +101,7 @@ int exit_status(const ProcessResult& process, const std::optional<Failure>& fail
 int exec_command(const ExecArguments& arguments) {
   const Course course = load_course(course_folder());
   const BuildRequest request = request_of(arguments, course);
+  const auto estimated = arguments.gpu.empty() ? std::nullopt : std::optional(load_gpu(course, arguments.gpu));
   if (!arguments.json_file.empty()) make_output_folder(fs::absolute(arguments.json_file).parent_path());
   const auto save = [&](const std::vector<Finding>& findings, const std::vector<KernelProfile>& launches) {
     if (!arguments.json_file.empty())
@@ -116,14 +125,15 @@ int exec_command(const ExecArguments& arguments) {
   // It may wait for its user, and what it prints and saves is the user's business.
   const ProcessLimits limits{.cpu_seconds = course.limits.program_seconds,
                              .memory_bytes = (course.limits.memory_mb + device_mb) * kMegabyte};
-  const Mode emulated_mode = arguments.counters ? Mode::kCounted : Mode::kChecked;
+  const Mode emulated_mode = arguments.counters ? Mode::kCounted : estimated ? Mode::kOptimised : Mode::kChecked;
   Command command{.words = arguments.program_arguments,
                   .environment = {{emu::option::kOrder, arguments.order},
                                   {emu::option::kDevices, std::to_string(std::max(arguments.devices, 1))},
                                   {emu::option::kMemory, std::to_string(device_gib)}},
                   .limits = limits,
                   .streams = Streams::kShared};
-  if (!arguments.counters && !arguments.check_all) command.environment[emu::option::kChecks] = "sampled";
+  if (estimated) ask_for_estimate(estimate_request(built, *estimated, request.limits), built, command);
+  if (emulated_mode == Mode::kChecked && !arguments.check_all) command.environment[emu::option::kChecks] = "sampled";
   Execution execution;
   try {
     execution = execute(built, request.gpu ? Mode::kNative : emulated_mode, command);
@@ -139,6 +149,10 @@ int exec_command(const ExecArguments& arguments) {
   const std::vector<KernelProfile> launches = locate_launches(execution.launches, *built.workspace);
   if (arguments.counters)
     (void)std::fputs(profile_text(profile_of(launches), style_for(STDERR_FILENO)).c_str(), stderr);
+  if (estimated && !launches.empty()) {
+    const Speed speed = speed_of(execution.launches, std::nullopt, *estimated, {}, *built.workspace);
+    if (!speed.kernels.empty()) (void)std::fputs(speed_text(speed, style_for(STDERR_FILENO)).c_str(), stderr);
+  }
   print_findings(findings);
   findings.insert(findings.end(), program.warnings.begin(), program.warnings.end());
   save(findings, launches);

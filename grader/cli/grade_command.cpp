@@ -110,6 +110,7 @@ int grade_command(const GradeArguments& arguments) {
     if (graded.smallest_failure) {
       graded.smallest_failure->replay = replay_command(answer, arguments, result.seed, *graded.smallest_failure);
     }
+    if (arguments.answer.is_students_own()) compare_with_previous(course, graded);
     if (arguments.answer.is_students_own() && options.for_marks && is_marked(graded.verdict))
       save_progress(course, graded);
     if (as_text)

@@ -131,11 +131,17 @@ void add_run(CLI::App& app, Action& action) {
   }
 }
 
+void add_estimate(CLI::App& command, std::string& gpu, const std::string& help) {
+  command.add_option("--estimate", gpu, help)->type_name("GPU");
+}
+
 void add_profile(CLI::App& app, Action& action) {
-  CLI::App& command = *app.add_subcommand("profile", "Show what each line of your kernels costs; needs no GPU");
+  CLI::App& command =
+      *app.add_subcommand("profile", "Estimate your kernels' time, and show what each line costs; needs no GPU");
   ProfileArguments& arguments = bind(command, action, profile_command);
   command.add_option("exercise", arguments.exercise, "The exercise")->required();
   add_answer_choice(command, arguments.answer);
+  add_estimate(command, arguments.gpu, "Estimate for this file of gpus/ (h100)");
   command.add_option("--backend", "Counters always come from the emulator")->check(CLI::IsMember({"auto", "emulator"}));
 }
 
@@ -179,6 +185,7 @@ void add_exec(CLI::App& app, Action& action, ExecArguments taken) {
   add_repeated("-l", arguments.libraries, "LIBRARY", "Link with a library");
   command.add_option("--json", arguments.json_file, "Write findings and launches to this file")->type_name("FILE");
   command.add_flag("--counters", arguments.counters, "Count what each line costs, and check bounds only");
+  add_estimate(command, arguments.gpu, "Estimate each launch's time on this GPU, such as h100, and check bounds only");
   command.add_flag("--check-all", arguments.check_all, "Check every block of long kernels, and not a sample");
   command.add_option("--order", arguments.order, "The emulator's order of blocks and warps; a number shuffles them")
       ->type_name("ascending|descending|SEED")
@@ -214,6 +221,11 @@ void add_sweep(CLI::App& app, Action& action) {
   command.add_option("--block", arguments.blocks, "Try this block, such as 32x8, in place of the usual ones")
       ->type_name("XxY")
       ->allow_extra_args(false);
+  command
+      .add_option("--constant", arguments.constant, "Vary a #define or a constexpr of your file, in place of the block")
+      ->type_name("NAME=A,B,...")
+      ->excludes("--block");
+  add_estimate(command, arguments.gpu, "Chart the estimated time on this GPU; with no GPU, the default is h100");
   command.add_option("-o,--output", arguments.folder, "The folder for the chart (output/sweep)")->type_name("DIR");
   add_answer_choice(command, arguments.answer);
   add_backend(command, arguments.backend);
@@ -221,12 +233,21 @@ void add_sweep(CLI::App& app, Action& action) {
 }
 
 void add_bench(CLI::App& app, Action& action) {
-  CLI::App& command = *app.add_subcommand("bench", "Time your answers beside tuned kernels and libraries; needs a GPU");
+  CLI::App& command = *app.add_subcommand("bench", "Time your answers beside tuned kernels and libraries");
   BenchArguments& arguments = bind(command, action, bench_command);
   command.add_option("name", arguments.names, "The benchmarks to run; all of them if none is named");
   command.add_option("-o,--output", arguments.folder, "The folder for roofline.svg (output/bench)")->type_name("DIR");
+  // Its value goes after an equals sign, so that a benchmark's name can follow the option.
+  command.add_flag("--estimate{h100}", arguments.gpu,
+                   "Estimate the times, with no GPU; --estimate=NAME chooses a file of gpus/");
   add_backend(command, arguments.backend);
   add_format(command, arguments.format);
+}
+
+void add_estimates(CLI::App& app, Action& action) {
+  CLI::App& command =
+      *app.add_subcommand("estimates", "Record the solutions' estimated times, which marks are measured by");
+  command.add_option("exercise", bind(command, action, estimates_command).exercises, "All of them if none is named");
 }
 
 void add_camera_library(CLI::App& app, Action& action) {
@@ -366,6 +387,7 @@ int dispatch(int argc, char** argv) {
   add_class(app, action);
   add_slurm(app, action);
   add_mutants(app, action);
+  add_estimates(app, action);
   add_plain(app, action, "references", "Draw the expected pictures in reference_images/ again", references_command);
   add_plain(app, action, "test", "Test the lab itself; --full adds the slow tests",
             []() -> int { throw UsageError("The tests run in a clone of the repository, as: ./lab test"); });

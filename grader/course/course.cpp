@@ -88,6 +88,10 @@ fs::path Course::expected_picture(const Exercise& exercise) const {
   return folder / "reference_images" / exercise.folder / "expected.png";
 }
 
+fs::path Course::estimates_file(const Exercise& exercise) const {
+  return expected_picture(exercise).replace_filename("estimates.toml");
+}
+
 fs::path Course::pictures() const { return folder / "reference_images" / "input"; }
 fs::path Course::main_picture(const Exercise& exercise) const {
   return exercise.picture.empty() ? fs::path() : pictures() / exercise.picture;

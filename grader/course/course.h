@@ -44,6 +44,7 @@ struct Course {
   [[nodiscard]] std::filesystem::path solution_file(const Exercise& exercise) const;
   [[nodiscard]] std::filesystem::path tuned_file(const Exercise& exercise) const;
   [[nodiscard]] std::filesystem::path expected_picture(const Exercise& exercise) const;
+  [[nodiscard]] std::filesystem::path estimates_file(const Exercise& exercise) const;
   [[nodiscard]] std::filesystem::path pictures() const;
   /// Empty for an exercise that takes no picture.
   [[nodiscard]] std::filesystem::path main_picture(const Exercise& exercise) const;

@@ -66,7 +66,7 @@ Assignment assignment_of(const toml::node& node) {
   Assignment assignment{&exercise_of(required(table, "name")), marks_of(required(table, "correctness"), "correctness")};
   if (const toml::node* marks = table.get("efficiency")) {
     assignment.efficiency = marks_of(*marks, "efficiency");
-    if (assignment.efficiency > 0 && assignment.exercise->thresholds.empty()) {
+    if (assignment.efficiency > 0 && assignment.exercise->thresholds.empty() && !assignment.exercise->marks_time) {
       reject(marks->source(), "this exercise has no efficiency limits, so efficiency must be 0.");
     }
   }

@@ -10,10 +10,18 @@ namespace lab {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Attempt, verdict, score, source_hash)
 
+struct Estimates {
+  std::string source_hash;
+  double us = 0;
+  double previous_us = 0;
+};
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Estimates, source_hash, us, previous_us)
+
 namespace {
 
 constexpr int kProgressFormat = 1;
 constexpr const char* kAttempts = ".lab/progress.json";
+constexpr const char* kEstimates = ".lab/estimates.json";
 constexpr const char* kHints = ".lab/hints.json";  // Apart, so that `hint` and `watch` never write the same file.
 
 template <typename Entry>
@@ -51,6 +59,14 @@ std::map<std::string, Attempt> load_progress(const fs::path& course_folder) {
 
 void record_attempt(const fs::path& course_folder, const std::string& exercise, const Attempt& attempt) {
   update(course_folder / kAttempts, exercise, attempt);
+}
+
+double previous_estimate(const fs::path& course_folder, const std::string& setting, const std::string& source_hash,
+                         double us) {
+  const Estimates last = read<Estimates>(course_folder / kEstimates).exercises[setting];
+  const Estimates now{source_hash, us, last.source_hash == source_hash ? last.previous_us : last.us};
+  update(course_folder / kEstimates, setting, now);
+  return now.previous_us;
 }
 
 size_t hints_seen(const fs::path& course_folder, const std::string& exercise) {

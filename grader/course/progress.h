@@ -1,4 +1,4 @@
-// The last verdict on each of the student's own files, and the hints that they have seen, kept in .lab/.
+// The last verdict on each of the student's own files, its estimates, and the hints that they have seen, kept in .lab/.
 #pragma once
 
 #include <filesystem>
@@ -22,5 +22,10 @@ void record_attempt(const std::filesystem::path& course_folder, const std::strin
 /// These two treat their file in the same way.
 size_t hints_seen(const std::filesystem::path& course_folder, const std::string& exercise);
 void record_hints_seen(const std::filesystem::path& course_folder, const std::string& exercise, size_t count);
+
+/// Notes the estimate for this version of the student's file, and returns that of the version before, or zero.
+/// Estimates are compared only within one `setting`: a GPU and a piece of work.
+double previous_estimate(const std::filesystem::path& course_folder, const std::string& setting,
+                         const std::string& source_hash, double us);
 
 }  // namespace lab

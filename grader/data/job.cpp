@@ -84,6 +84,7 @@ std::string encode_job(const Job& job) {
     put(bytes, buffer.array.scalar);
     put(bytes, buffer.array.shape);
     put(bytes, buffer.enlarged);
+    put(bytes, buffer.repeats);
     put_list(bytes, buffer.array.bytes);
   }
   return bytes;
@@ -100,6 +101,7 @@ Job decode_job(std::string_view bytes) {
     take(bytes, buffer.array.scalar);
     take(bytes, buffer.array.shape);
     take(bytes, buffer.enlarged);
+    take(bytes, buffer.repeats);
     take_list(bytes, buffer.array.bytes);
   }
   return job;

@@ -25,6 +25,8 @@ struct Buffer {
   /// If set, the answer gets a buffer of this shape. It holds zeros, except for its first and its last corner, which
   /// are those of `array`. Along a side that grows, a corner is a quarter of `array`; along the other it is the whole.
   Shape enlarged;
+  /// For an estimate: an enlarged input is filled by repeating `array`, and nothing is taken back.
+  bool repeats = false;
 
   [[nodiscard]] bool is_enlarged() const { return enlarged.rows != 0; }
   /// As the answer sees it.

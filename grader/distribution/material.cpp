@@ -55,7 +55,7 @@ void add_exercise(Gathering& files, const Exercise& exercise) {
   const std::string own = "grader/exercises/" + exercise.folder;
   const std::string problem_set = "problem_sets/" + exercise.folder;
   files.add_tree("lessons/" + exercise.folder, kLesson);
-  files.add("reference_images/" + exercise.folder, "*.png");
+  files.add("reference_images/" + exercise.folder, "*.png|estimates.toml");
   files.add(problem_set, exercise.name() + ".h");
   files.add(own, "hints.md|*.cu");
   files.add(own + "/compatibility", "*.h|*.cpp");
@@ -67,8 +67,10 @@ void add_course(Gathering& files, const Course& course) {
   files.bundle["course.toml"] = {students_settings(course)};
   files.add("", "LICENSE|.gitignore");
   files.add("docs",
-            "commands.md|grading.md|pictures.md|emulator.md|performance.md|slurm.md|sandbox.md|report.md|report.png|"
+            "commands.md|grading.md|estimate.md|pictures.md|emulator.md|performance.md|slurm.md|sandbox.md|report.md|"
+            "report.png|"
             "roofline.svg");
+  files.add_tree("gpus", "*.toml|*.cu|*.h");
   files.add("problem_sets", "utils.h|.gitignore");
   files.add("grader/exercises", "*peer.h");
   files.add("reference_images/input", "*.png");

@@ -88,7 +88,10 @@ struct Exercise {
   std::vector<Rule> rules;
   /// Folders of the toolkit's headers, such as "thrust", that hold the exercise ready made.
   std::vector<std::string> forbidden_libraries;
+  /// Limits on counters, for what the lesson is about. Prefer counts for each cell, which extra work cannot lower.
   std::vector<Threshold> thresholds;
+  /// Whether the estimated time earns efficiency marks: all of them, or half if there are thresholds too.
+  bool marks_time = true;
   /// Well above what one thread needs for each cell. With it, a slow answer is told from an endless one.
   uint64_t instructions_per_cell = 200;
 

@@ -20,12 +20,12 @@ struct Measure {
   std::string_view unit;
   /// `cells` is the size of the output, for figures such as loads per pixel.
   double (*value)(const emu::Counters&, double cells);
-  /// Roughly how many times the least possible work that figure stands for.
-  double (*slowdown)(double value);
+  double (*slowdown)(double value) = nullptr;  ///< Not used. It is here so that exercises that set it still compile.
   /// The raw count that finds the line most to blame; null where the fault lies with the launch.
   uint64_t (*blame)(const emu::Counters&);
   std::string_view advice;
-  /// For a measure of the host's work in the rounds that call.cpp marks. It stands in for the four members above.
+  /// For a measure of the host's work in the rounds that call.cpp marks. It stands in for `value`, `blame` and
+  /// `advice`.
   Reading (*read_rounds)(const std::vector<emu::Round>&) = nullptr;
   bool per_input_cell = false;  ///< Makes `cells` the size of the largest buffer, for an output that is a summary.
 };
@@ -39,6 +39,9 @@ const Measure& sectors_per_request();
 
 /// Extra passes through shared memory for each request to it.
 const Measure& bank_conflicts_per_request();
+
+/// The stores that warps make, for a warp's worth of the output. Full warps that write each cell once make 1.
+const Measure& stores_per_32_cells();
 
 /// All the sectors loaded and stored, for a warp's worth of the output. Reading and writing each float once takes 8.
 const Measure& sectors_per_32_cells();

@@ -10,16 +10,12 @@ uint64_t loaded_bytes(const emu::Counters& c) { return c.load_bytes; }
 uint64_t loads(const emu::Counters& c) { return c.load_bytes / sizeof(float) + c.texture_fetches; }
 uint64_t reads(const emu::Counters& c) { return loads(c) + kWarpSize * c.shared_requests; }
 
-double in_proportion(double count) { return count; }
-
 template <uint64_t (*Count)(const emu::Counters&)>
-Measure per_pixel(std::string_view kind, std::string_view name, std::string_view advice,
-                  double (*slowdown)(double) = in_proportion) {
+Measure per_pixel(std::string_view kind, std::string_view name, std::string_view advice) {
   return {.kind = kind,
           .name = name,
           .unit = "",
           .value = [](const emu::Counters& c, double pixels) { return Count(c) / pixels; },
-          .slowdown = slowdown,
           .blame = Count,
           .advice = advice};
 }
@@ -32,8 +28,8 @@ Measure loads_per_pixel(std::string_view advice) {
   return per_pixel<loads>("repeated-loads", "global loads per pixel", advice);
 }
 
-Measure bytes_loaded_per_pixel(double (*slowdown)(double bytes), std::string_view advice) {
-  return per_pixel<loaded_bytes>("repeated-loads", "bytes loaded per pixel", advice, slowdown);
+Measure bytes_loaded_per_pixel(std::string_view advice) {
+  return per_pixel<loaded_bytes>("repeated-loads", "bytes loaded per pixel", advice);
 }
 
 Measure reads_per_pixel(std::string_view advice) {

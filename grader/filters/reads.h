@@ -15,6 +15,6 @@ Measure loads_per_pixel(std::string_view advice);
 Measure reads_per_pixel(std::string_view advice);
 
 /// What all threads load from global memory, whatever its type.
-Measure bytes_loaded_per_pixel(double (*slowdown)(double bytes), std::string_view advice);
+Measure bytes_loaded_per_pixel(std::string_view advice);
 
 }  // namespace lab::filters

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "grader/base/errors.h"
+#include "grader/grading/estimator.h"
 #include "grader/grading/headers.h"
 #include "grader/grading/trials.h"
 #include "grader/judge/cost.h"
@@ -77,11 +78,32 @@ double partial_score(const Assignment& assignment, const std::vector<Case>& case
 }
 
 void add_efficiency(const Answer& answer, const Build& build, const Trial& counted, ExerciseResult& result) {
-  Efficiency efficiency = judge_efficiency(answer.exercise().thresholds, answer.assignment.efficiency,
-                                           counted.execution, *build.workspace, *counted.test);
+  Estimator estimator(answer, build);
+  result.speed = estimator.estimate(*counted.test);
+  if (estimator.refused_launch) {
+    result = with_failure(result, {Verdict::kFault, {*estimator.refused_launch}});
+    result.score = 0;
+    result.speed.reset();
+    return;
+  }
+  const Exercise& exercise = answer.exercise();
+  const double marks = answer.assignment.efficiency;
+  const bool is_timed = exercise.marks_time && estimator.has_baselines();
+  const double for_time = !is_timed ? 0 : exercise.thresholds.empty() ? marks : marks / 2;
+  Efficiency efficiency =
+      judge_efficiency(exercise.thresholds, marks - for_time, counted.execution, *build.workspace, *counted.test);
   for (const EfficiencyMark& mark : efficiency.marks) result.score -= mark.max_score - mark.score;
   result.efficiency = std::move(efficiency.marks);
   result.findings.insert(result.findings.begin(), efficiency.warnings.begin(), efficiency.warnings.end());
+  if (is_timed && result.speed && result.speed->baseline.solution_us > 0) {
+    add_time_mark(*result.speed, for_time, result);
+  } else if (marks > 0 && (is_timed || exercise.thresholds.empty())) {
+    result.findings.push_back(
+        {"not-estimated",
+         is_timed ? "The lab could not estimate this answer's time, so it keeps the marks for that."
+                  : "This course has no estimate for the solution, so the time costs no marks.",
+         is_timed ? "" : "Its instructor can record one with `./lab estimates`.", Severity::kWarning});
+  }
 }
 
 ExerciseResult grade_on_emulator(const Answer& answer, const Build& build, const std::vector<Case>& cases,

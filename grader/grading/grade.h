@@ -13,7 +13,7 @@ struct GradeOptions {
   std::optional<Gpu> gpu;
   /// The exercise's own rules and its efficiency limits are for students; a tuned kernel may use any technique.
   bool is_tuned = false;
-  bool for_marks = true;       ///< False when some of the cases are left out.
+  bool for_marks = true;       ///< False when only the verdict matters, or some of the cases are left out.
   bool sandboxed = false;      ///< For an answer that is not the user's own. Ask sandbox_problem() first.
   bool side_by_side = true;    ///< As in BuildRequest.
   Exhibit* exhibit = nullptr;  ///< Filled in for a report. It points into the cases.

@@ -1,6 +1,7 @@
 #include "grader/grading/once.h"
 
 #include "grader/base/progress_bar.h"
+#include "grader/grading/estimator.h"
 #include "grader/judge/cost.h"
 
 namespace lab {
@@ -35,13 +36,17 @@ PictureRun run_picture(const Answer& answer, const PictureInput& input, const st
   return run;
 }
 
-ProfileRun run_counted(const Answer& answer, const Case& test) {
+ProfileRun run_counted(const Answer& answer, const Case& test, const std::string& gpu) {
   ProfileRun run{blank_result(answer)};
   const std::optional<Build> build = build_to_run(answer, std::nullopt, run.result);
   if (!build) return run;
   Trial trial = try_case(answer, *build, test, Mode::kCounted, answer.course.limits.program_seconds);
   if (trial.has_output()) run.profile = profile_of(locate_launches(trial.execution.launches, *build->workspace));
   conclude_alone(answer.exercise(), std::move(trial), run.result);
+  if (run.result.verdict != Verdict::kPass) return run;
+  Estimator estimator(answer, *build, gpu);
+  run.result.speed = estimator.estimate(test);
+  if (estimator.refused_launch) run.result = with_failure(run.result, {Verdict::kFault, {*estimator.refused_launch}});
   return run;
 }
 

@@ -21,6 +21,6 @@ struct ProfileRun {
   std::optional<Profile> profile;  ///< Only if the call came back, right or wrong.
 };
 
-ProfileRun run_counted(const Answer& answer, const Case& test);
+ProfileRun run_counted(const Answer& answer, const Case& test, const std::string& gpu);
 
 }  // namespace lab

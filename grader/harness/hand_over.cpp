@@ -3,6 +3,7 @@
 #include <cuda_runtime_api.h>
 #include <sys/mman.h>
 
+#include <algorithm>
 #include <chrono>
 #include <utility>
 
@@ -38,7 +39,23 @@ void* zeros_on_host(size_t bytes) {
   return pages;
 }
 
+/// Host memory is pinned, as it is when a benchmark is timed.
+Argument hand_over_repeated(const Buffer& buffer) {
+  const size_t bytes = bytes_in(buffer);
+  void* pointer = nullptr;
+  check(buffer.memory == Memory::kDevice ? cudaMalloc(&pointer, bytes) : cudaMallocHost(&pointer, bytes),
+        Stage::kBeforeCall);
+  const std::vector<std::byte>& stock = buffer.array.bytes;
+  for (size_t at = 0; at < bytes && !stock.empty(); at += stock.size()) {
+    check(cudaMemcpy(static_cast<char*>(pointer) + at, stock.data(), std::min(stock.size(), bytes - at),
+                     cudaMemcpyDefault),
+          Stage::kBeforeCall);
+  }
+  return {pointer, buffer.shape()};
+}
+
 Argument hand_over(Buffer& buffer) {
+  if (buffer.repeats) return hand_over_repeated(buffer);
   Array& array = buffer.array;
   void* pointer = array.bytes.data();
   if (buffer.memory == Memory::kDevice) {
@@ -98,15 +115,20 @@ Timing call_with_buffers(Job& job, const Call& call) {
   for (Buffer& buffer : job.buffers) arguments.push_back(hand_over(buffer));
   // A copy from ordinary host memory may still be under way, and an answer's own stream need not wait for it.
   check(cudaDeviceSynchronize(), Stage::kBeforeCall);
-  for (size_t i = 0; i < arguments.size() && is_emulated(); ++i) name_buffer(job.buffers[i], arguments[i]);
+  const bool is_rehearsal = std::ranges::any_of(job.buffers, &Buffer::repeats);
+  for (size_t i = 0; i < arguments.size() && is_emulated() && !is_rehearsal; ++i)
+    name_buffer(job.buffers[i], arguments[i]);
 
   const auto start = std::chrono::steady_clock::now();
+  if (is_emulated()) cudaEmulatorBeginEstimate();
   call(job, arguments);
+  if (is_emulated()) cudaEmulatorEndEstimate();
 
   // An answer that checks nothing still has its launches checked.
   check(cudaGetLastError(), Stage::kAfterCall);
   check(cudaDeviceSynchronize(), Stage::kAfterCall);
   const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
+  if (is_rehearsal) return {};
   for (size_t i = 0; i < arguments.size() && is_emulated(); ++i) {
     if (job.buffers[i].role == Role::kOutput) trace_output(job.buffers[i], arguments[i]);
   }

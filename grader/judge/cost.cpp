@@ -50,32 +50,6 @@ std::string figure_text(const Measure& measure, double value) {
   return fmt::format("{:.1f}{} {}", value, measure.unit, measure.name);
 }
 
-void explain(Profile& profile) {
-  // Rows that start in mid-sector, and warps that hang over an edge, cost about this much and cannot be helped.
-  constexpr double kUnavoidable = 1.6;
-  const emu::Counters total = sum_of_lines(profile);
-  // These three do not depend on the number of cells.
-  const auto value = [&](const Measure& measure) { return measure.value(total, 1); };
-  const auto slowdown = [&](const Measure* measure) { return measure->slowdown(value(*measure)); };
-  const Measure* worst = std::max({&idle_lanes(), &sectors_per_request(), &bank_conflicts_per_request()},
-                                  [&](const Measure* a, const Measure* b) { return slowdown(a) < slowdown(b); });
-
-  if (slowdown(worst) > kUnavoidable) {
-    const int line = most_to_blame(*worst, profile).location.line;
-    profile.summary = fmt::format("What costs most is {}, about {:.1f} times the work that is needed: see line {}.",
-                                  figure_text(*worst, value(*worst)), slowdown(worst), line);
-    profile.advice = worst->advice;
-    return;
-  }
-  const Measure& sectors = sectors_per_request();
-  profile.summary = fmt::format("Little is wasted: {} and {}.", figure_text(idle_lanes(), value(idle_lanes())),
-                                figure_text(sectors, value(sectors)));
-  if (sectors.blame(total) == 0) return;
-  const LineProfile busiest = most_to_blame(sectors, profile);
-  profile.summary += fmt::format(" Line {} moves the most memory, {:.0f}% of it.", busiest.location.line,
-                                 100.0 * sectors.blame(busiest.counters) / sectors.blame(total));
-}
-
 }  // namespace
 
 emu::Counters total_of(const std::vector<emu::Launch>& launches) {
@@ -103,7 +77,8 @@ std::vector<KernelProfile> locate_launches(const std::vector<emu::Launch>& launc
                        {},
                        launch.blocks_checked,
                        launch.is_sampled,
-                       launch.is_repeat});
+                       launch.is_repeat,
+                       launch.estimate});
     for (const emu::LineCounters& line : launch.lines)
       located.back().lines.push_back({locate(line.place), line.counters});
   }
@@ -111,7 +86,6 @@ std::vector<KernelProfile> locate_launches(const std::vector<emu::Launch>& launc
 }
 
 Profile profile_of(const std::vector<KernelProfile>& launches) {
-  if (launches.empty()) return {.summary = "No kernel was launched, so there is nothing to count."};
   Profile profile;
   for (const KernelProfile& launch : launches) {
     const auto same = std::find_if(profile.kernels.begin(), profile.kernels.end(),
@@ -122,7 +96,6 @@ Profile profile_of(const std::vector<KernelProfile>& launches) {
       add_launch(*same, launch);
     }
   }
-  explain(profile);
   return profile;
 }
 

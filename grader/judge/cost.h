@@ -16,7 +16,7 @@ emu::Counters total_of(const std::vector<emu::Launch>& launches);
 /// One entry for each launch, at the user's lines.
 std::vector<KernelProfile> locate_launches(const std::vector<emu::Launch>& launches, const Workspace& workspace);
 
-/// Adds up the launches of each kernel, and says what costs most.
+/// Adds up the launches of each kernel.
 Profile profile_of(const std::vector<KernelProfile>& launches);
 
 struct Efficiency {

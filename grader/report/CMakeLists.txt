@@ -12,6 +12,6 @@ endforeach()
 string(SHA256 scripts_digest "${scripts_text}")
 configure_file(assets.cpp.in assets.cpp @ONLY)
 
-lab_library(lab_report base64.cpp drawing.cpp exercise_part.cpp packing.cpp report_page.cpp store.cpp values.cpp viewer.cpp
+lab_library(lab_report base64.cpp drawing.cpp exercise_part.cpp packing.cpp report_page.cpp speed_part.cpp store.cpp values.cpp viewer.cpp
             "${CMAKE_CURRENT_BINARY_DIR}/assets.cpp")
 target_link_libraries(lab_report PUBLIC lab_grading lab_page)

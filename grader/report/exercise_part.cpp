@@ -9,6 +9,7 @@
 #include "grader/page/listing.h"
 #include "grader/page/parts.h"
 #include "grader/page/result_html.h"
+#include "grader/report/speed_part.h"
 #include "grader/report/viewer.h"
 
 namespace lab {
@@ -52,9 +53,8 @@ Html source_html(const Answer& answer, const ExerciseResult& result, const std::
   const bool has_context = !findings.empty() && !result.context.empty();
   Html html = markup("<h3>The source{}</h3>\n", {has_context ? ", and what was found on " + result.context : ""});
   if (!margins.empty()) {
-    html += markup("<p>{} {}<br><small>{}</small></p>\n",
-                   {profile->summary, profile->advice,
-                    "Beside each line is what it cost on the course's picture. The last figure is warp instructions."});
+    html += markup("<p><small>{}</small></p>\n",
+                   {"Beside each line is what it cost on the course's picture. The last figure is warp instructions."});
   }
   return html + findings_html(findings, result.source, result.source, answer.source.text, margins);
 }
@@ -84,6 +84,7 @@ ExercisePart exercise_part(const Answer& answer, const std::vector<Case>& cases,
   const bool pictures_first = result.verdict == Verdict::kWrong || result.verdict == Verdict::kPass;
   part.body +=
       pictures_first ? viewer.html + failure_html(result) + source : source + failure_html(result) + viewer.html;
+  if (result.speed) part.body += speed_html(*result.speed);
   if (has_mark) part.body += markup("<h3>Marks</h3>\n{}", {marks_html(result)});
   if (result.smallest_failure)
     part.body += markup("<h3>Replay it</h3>\n<pre class=\"command\">{}</pre>\n", {result.smallest_failure->replay});

@@ -46,6 +46,32 @@ Json mark_json(const EfficiencyMark& mark) {
           {"max_score", mark.max_score}};
 }
 
+Json or_null(double figure) { return figure != 0 ? Json(figure) : Json(); }
+
+Json estimate_json(const emu::LaunchEstimate& launch) {
+  constexpr std::array kBounds = {"memory", "l2", "l1", "compute", "atomics", "latency", "block_starts"};
+  Json bounds = Json::object();
+  for (size_t i = 0; i < kBounds.size(); ++i) bounds[kBounds.at(i)] = launch.bounds_us.at(i);
+  return {{"estimated_us", launch.us},
+          {"bound", bound_name(launch)},
+          {"bounds_us", bounds},
+          {"registers", launch.resources.registers},
+          {"spill_bytes", launch.resources.spill_bytes},
+          {"occupancy", launch.occupancy},
+          {"memory_bytes", launch.memory_bytes},
+          {"flops", launch.flops}};
+}
+
+Json speed_json(const Speed& speed) {
+  return {{"device", speed.gpu.name},
+          {"work", speed.work},
+          {"estimated_us", speed.us},
+          {"solution_us", or_null(speed.baseline.solution_us)},
+          {"tuned_us", or_null(speed.baseline.tuned_us)},
+          {"limit_us", or_null(speed.baseline.limit_us)},
+          {"change", speed.change.kind.empty() ? Json() : finding_json(speed.change)}};
+}
+
 Json exercise_json(const ExerciseResult& result) {
   Json json = {{"name", result.name},
                {"verdict", name_of(result.verdict)},
@@ -57,6 +83,7 @@ Json exercise_json(const ExerciseResult& result) {
                {"efficiency", list(result.efficiency, mark_json)},
                {"cases", list(result.cases, case_json)},
                {"printed", result.printed}};
+  if (result.speed) json["estimate"] = speed_json(*result.speed);
   if (result.smallest_failure) json["replay"] = result.smallest_failure->replay;
   return json;
 }
@@ -144,6 +171,7 @@ std::string program_json(const std::vector<Finding>& findings, const std::vector
     Json json = {{"kernel", launch.kernel}, {"grid", launch.grid}, {"block", launch.block}};
     if (launch.is_sampled) json["sampled_blocks"] = launch.blocks_checked;
     if (launch.is_repeat) json["repeated"] = true;
+    if (launch.estimate.us > 0) json.update(estimate_json(launch.estimate));
     if (!with_counters) return json;
     json.update(counters_json(launch.total));
     json["lines"] = list(launch.lines, line_json);

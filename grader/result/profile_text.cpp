@@ -81,7 +81,7 @@ std::string kernel_text(const KernelProfile& kernel, const Style& style) {
 std::string profile_text(const Profile& profile, const Style& style) {
   std::string text;
   for (const KernelProfile& kernel : profile.kernels) text += kernel_text(kernel, style);
-  return text + style.paragraph(profile.summary, 0) + style.paragraph(profile.advice, 0);
+  return profile.kernels.empty() ? "No kernel was launched, so there is nothing to count.\n" : text;
 }
 
 }  // namespace lab

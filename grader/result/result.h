@@ -9,6 +9,7 @@
 
 #include "emulator/report/report.h"
 #include "grader/base/finding.h"
+#include "grader/result/speed.h"
 
 namespace lab {
 
@@ -66,6 +67,7 @@ struct ExerciseResult {
   std::string printed;  ///< By the answer, in its smallest case that failed or printed. Never believed.
   std::vector<CaseResult> cases;
   std::vector<EfficiencyMark> efficiency;
+  std::optional<Speed> speed;  ///< Only for a pass. A class's records leave it out.
 };
 
 struct Result {
@@ -91,12 +93,11 @@ struct KernelProfile {
   uint64_t blocks_checked = 0;  ///< These three are of a single launch, as in emu::Launch.
   bool is_sampled = false;
   bool is_repeat = false;
+  emu::LaunchEstimate estimate;
 };
 
 struct Profile {
   std::vector<KernelProfile> kernels;
-  std::string summary;  ///< What costs most, in a sentence.
-  std::string advice;
 };
 
 }  // namespace lab

@@ -134,6 +134,7 @@ std::string exercise_text(const ExerciseResult& result, const Style& style) {
   constexpr size_t kMostFindings = 3;
   std::string text = heading_text(result, style);
   for (const EfficiencyMark& mark : result.efficiency) text += efficiency_text(mark);
+  if (result.speed && !result.efficiency.empty()) text += style.paragraph(goal_text(*result.speed), 2);
   if (!result.efficiency.empty() && !result.findings.empty()) text += "\n";
   text += findings_text(result.findings, style, kMostFindings);
   text += printed_text(result.printed, style);

@@ -93,6 +93,7 @@ Execution execute(const Build& build, Mode mode, Command command, uint64_t max_s
       {{emu::option::kReport, report_file.string()},
        {emu::option::kProgress, progress_file.string()},
        {emu::option::kWriters, ""},
+       {emu::option::kEstimate, ""},
        {emu::option::kOrder, ""},
        {emu::option::kSampleSteps, ""},
        {emu::option::kMultiprocessors, ""},
@@ -111,6 +112,12 @@ Execution execute(const Build& build, Mode mode, Command command, uint64_t max_s
   return execution;
 }
 
+void ask_for_estimate(const emu::EstimateRequest& request, const Build& build, Command& command) {
+  const fs::path file = build.workspace->folder() / "estimate.json";
+  write_file(file, emu::to_json_text(request));
+  command.environment[emu::option::kEstimate] = file.string();
+}
+
 void add_report(const Build& build, Execution& execution) {
   if (!is_plain_file(report_file_of(build))) return;
   emu::Report report = emu::read_report(report_file_of(build));
@@ -124,6 +131,7 @@ void add_report(const Build& build, Execution& execution) {
   execution.buffers = std::move(report.buffers);
   execution.rounds = std::move(report.rounds);
   execution.origin = report.origin;
+  execution.call = std::move(report.call);
 }
 
 std::string read_untrusted(const fs::path& file, size_t max_bytes) {

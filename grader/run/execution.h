@@ -27,6 +27,7 @@ struct Execution {
   std::vector<emu::BufferUse> buffers;
   std::vector<emu::Round> rounds;
   emu::OutputOrigin origin;
+  std::optional<emu::CallEstimate> call;
   emu::Writers writers;  ///< Of a job's output, where they were asked for.
 };
 
@@ -34,6 +35,9 @@ struct Execution {
 /// `replies` are the files that the program must be able to write, even in the sandbox.
 Execution execute(const Build& build, Mode mode, Command command, uint64_t max_steps = 0,
                   std::vector<fs::path> replies = {});
+
+/// Makes the emulator estimate each launch of `command`.
+void ask_for_estimate(const emu::EstimateRequest& request, const Build& build, Command& command);
 
 /// Fills in what the emulator has reported of the latest run, even if that was interrupted.
 void add_report(const Build& build, Execution& execution);

@@ -62,6 +62,7 @@ std::vector<JobRun> run_together(const Build& build, Mode mode, const std::vecto
                          {emu::option::kMultiprocessors, std::to_string(options.multiprocessors)},
                          {emu::option::kSampleSteps, std::to_string(options.sample_steps)}};
   if (options.with_writers) command.environment[emu::option::kWriters] = replies.emplace_back(writers_file).string();
+  if (options.estimate != nullptr) ask_for_estimate(*options.estimate, build, command);
   const Execution execution = execute(build, mode, command, options.max_steps, std::move(replies));
 
   std::vector<JobRun> runs;

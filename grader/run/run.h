@@ -24,6 +24,7 @@ struct RunOptions {
   std::string order;
   unsigned multiprocessors = 0;
   bool with_writers = false;  ///< Whether to note who wrote each cell of the output.
+  const emu::EstimateRequest* estimate = nullptr;
 };
 
 JobRun run_job(const Build& build, Mode mode, const Job& job, const ProcessLimits& limits, const RunOptions& options);

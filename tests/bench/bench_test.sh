@@ -5,7 +5,7 @@
 test_with_no_gpu_it_says_so_and_prints_no_time() {
   CUDA_VISIBLE_DEVICES=-1 expect_status 3 "$LAB" bench greyscale --format json
   expect_in stderr "bench needs a GPU"
-  expect_in stderr "profile greyscale"
+  expect_in stderr "bench --estimate"
   expect_in stderr "bench --slurm"
   expect_equal "$(<stdout)" ""
   expect_status 2 "$LAB" bench --backend emulator

@@ -39,7 +39,7 @@ class Sweeps : public testing::Test {
 TEST_F(Sweeps, CountsEachBlockWhateverTheGridWasWorkedOutFrom) {
   const std::string source =
       replaced(greyscale_, "<<<grid, block>>>", "<<<dim3(numCols / 16, numRows / 16), {16, 16}>>>");
-  const Sweep result = sweep(answer("greyscale", source), {}, std::nullopt);
+  const Sweep result = sweep(answer("greyscale", source), {}, {});
   EXPECT_EQ(result.problem, "");
   EXPECT_TRUE(at(result, {16, 16}).is_own);
   EXPECT_DOUBLE_EQ(at(result, {1, 1}).counters.value()[0], 100 * 31 / 32.0);
@@ -59,20 +59,20 @@ TEST_F(Sweeps, CountsEachBlockWhateverTheGridWasWorkedOutFrom) {
 
 TEST_F(Sweeps, SaysWhenAKernelIsTiedToItsBlock) {
   const std::string source = replaced(greyscale_, "blockIdx.x * blockDim.x", "blockIdx.x * 16");
-  const Sweep result = sweep(answer("greyscale", source), {{8, 8}, {32, 8}}, std::nullopt);
+  const Sweep result = sweep(answer("greyscale", source), {{8, 8}, {32, 8}}, {});
   EXPECT_EQ(at(result, {8, 8}).status, "wrong");
   EXPECT_TRUE(says(at(result, {8, 8}).reason, " of 2,048 results are wrong."));
   EXPECT_TRUE(says(result.problem, "cannot be swept"));
 }
 
 TEST_F(Sweeps, WantsARightAnswerFirst) {
-  const Sweep result = sweep(answer("greyscale", replaced(greyscale_, "0.114f", "0.1f")), {}, std::nullopt);
+  const Sweep result = sweep(answer("greyscale", replaced(greyscale_, "0.114f", "0.1f")), {}, {});
   EXPECT_EQ(result.verdict, Verdict::kWrong);
   EXPECT_TRUE(result.blocks.empty());
 }
 
 TEST_F(Sweeps, GivesAListKernelFlatBlocks) {
-  const Sweep result = sweep(answer("window", course_.solution("window")), {}, std::nullopt);
+  const Sweep result = sweep(answer("window", course_.solution("window")), {}, {});
   EXPECT_EQ(at(result, {48, 1}).status, "pass");
   EXPECT_EQ(at(result, {1025, 1}).status, "refused");
 }

@@ -136,8 +136,8 @@ TEST_F(Commands, ProfileBlamesTheLine) {
   const Outcome outcome = lab("profile matrix_add --source a.cu");
   EXPECT_EQ(outcome.status, 0);
   EXPECT_TRUE(says(outcome.out, "13 | sum[i] = a[i] + b[i];"));
-  EXPECT_TRUE(says(outcome.out, "What costs most is"));
-  EXPECT_TRUE(says(outcome.out, "see line 13"));
+  EXPECT_TRUE(says(outcome.out, "The change most worth making"));
+  EXPECT_TRUE(says(outcome.out, "a.cu:13  warning: scattered-access"));
 }
 
 TEST_F(Commands, ExecBuildsSeveralFilesAndPassesEverythingThrough) {

@@ -59,6 +59,9 @@ TEST_P(EachExercise, SolutionHasFullMarksAndNoWarning) {
   EXPECT_EQ(result.verdict, Verdict::kPass) << exercise_text(result, {});
   EXPECT_EQ(result.score, assignment.max_score());
   EXPECT_TRUE(result.findings.empty()) << exercise_text(result, {});
+  // Compilers differ a little.
+  const Speed speed = result.speed.value();
+  EXPECT_NEAR(speed.us / speed.baseline.solution_us, 1, 0.25) << "Run ./lab estimates " << GetParam();
 }
 
 TEST_P(EachExercise, CommittedPictureIsCurrent) {

@@ -15,8 +15,7 @@ TestCourse::TestCourse() {
     const fs::path problem_set = fs::path("problem_sets") / exercise.folder;
     write(problem_set / "student_func.cu", contents_of(starter_file(exercise)));
     write(problem_set / (name + ".h"), contents_of(real / problem_set / (name + ".h")));
-    entries[exercise.folder] = fmt::format("[[exercise]]\nname = '{}'\ncorrectness = 6\nefficiency = {}\n", name,
-                                           exercise.thresholds.empty() ? 0 : 4);
+    entries[exercise.folder] = fmt::format("[[exercise]]\nname = '{}'\ncorrectness = 6\nefficiency = 4\n", name);
   }
   write("problem_sets/utils.h", contents_of(real / "problem_sets/utils.h"));
   fs::create_directory_symlink(real / "solutions", folder() / "solutions");

@@ -67,7 +67,8 @@ const Registration kSquare({
                      "Each input lost its fraction before it was squared.", "Is a float being kept in an int?"),
             only_the_first,
         },
-    .thresholds = {{idle_lanes(), 50}},
+    .thresholds = {{stores_per_32_cells(), 8}},
+    .marks_time = false,  // A launch and the copies take all of it.
 });
 
 }  // namespace

@@ -66,7 +66,8 @@ const Registration kCube({
             computes([](const Case& test, size_t i) { return cubed(std::trunc(in(test, i))); }, "rounding",
                      "Each input lost its fraction before it was cubed.", "Is a float being kept in an int?"),
         },
-    .thresholds = {{idle_lanes(), 50}},
+    .thresholds = {{stores_per_32_cells(), 8}},
+    .marks_time = false,  // A launch and the copies take all of it.
 });
 
 }  // namespace

@@ -97,7 +97,6 @@ const Registration kMatrixAdd({
             computes([](const Case& test, size_t i) { return std::trunc(static_cast<float>(a(test, i) + b(test, i))); },
                      "rounding", "Each sum has lost its fraction.", "Is a float being kept in an int?"),
         },
-    .thresholds = {{idle_lanes(), 50}, {sectors_per_request(), 12}},
 });
 
 }  // namespace

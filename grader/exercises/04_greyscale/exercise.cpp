@@ -67,7 +67,6 @@ const Registration kGreyscale({
         [](const PictureInput& input) { return make_case("", group::kLarge, to_8_bit(input.picture, 4)); },
     .reference = reference,
     .mistakes = {wrong_sum, signed_bytes},
-    .thresholds = {{idle_lanes(), 50}, {sectors_per_request(), 10}},
 });
 
 }  // namespace

@@ -155,7 +155,6 @@ const Registration kInvert({
     .reference = reference,
     .draw = draw,
     .mistakes = {diagnose_rows},
-    .thresholds = {{idle_lanes(), 50}, {sectors_per_request(), 16}},
 });
 
 }  // namespace

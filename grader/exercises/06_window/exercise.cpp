@@ -125,19 +125,6 @@ std::optional<Finding> no_loop(const Evidence& evidence) {
       "its first, until it passes count?"};
 }
 
-constexpr Measure kStoreRequests{
-    .kind = "repeated-work",
-    .name = "store requests per 32 pixels",
-    .unit = "",
-    .value = [](const emu::Counters& c, double cells) { return kWarpSize * c.store_requests / cells; },
-    .slowdown = [](double requests) { return requests; },
-    .blame = [](const emu::Counters& c) { return c.store_requests; },
-    .advice =
-        "A warp can write 32 pixels with one request. Does each pixel fall to just one thread? It does if the stride "
-        "is "
-        "the number of threads in the whole grid, and every thread of a warp has a share.",
-};
-
 const Registration kWindow({
     .folder = "06_window",
     .title = "Grid-stride loops and 16-bit data",
@@ -156,7 +143,6 @@ const Registration kWindow({
                  [](const Evidence& evidence) {
                    return wrong_levels(evidence, evidence.test.array(0), window_of(evidence.test));
                  }},
-    .thresholds = {{sectors_per_request(), 16}, {kStoreRequests, 16}},
 });
 
 }  // namespace

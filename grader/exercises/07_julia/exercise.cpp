@@ -151,18 +151,6 @@ std::string remarks(const Case& test, const Timing& timing) {
          line(timing.laps[0] + timing.laps[1], "that, and copying the counts to the host");
 }
 
-constexpr Measure kInstructions{
-    .kind = "wasted-steps",
-    .name = "warp instructions per pixel",
-    .unit = "",
-    .value = [](const emu::Counters& c, double cells) { return c.instructions / cells; },
-    .slowdown = [](double instructions) { return instructions / 20; },
-    .blame = nullptr,
-    .advice =
-        "Most points escape long before step 200. Does a thread leave the loop as soon as its point has, and are "
-        "the warps full?",
-};
-
 const Registration kJulia({
     .folder = "07_julia",
     .title = "From a CPU program to the GPU: device structs and divergence",
@@ -180,7 +168,6 @@ const Registration kJulia({
     .draw_input = [](const Case& /*test*/) { return Array(); },
     .remarks = remarks,
     .mistakes = {wrong_orbit},
-    .thresholds = {{idle_lanes(), 70}, {kInstructions, 48}},
     // Without optimisation, each of the 200 steps is several calls.
     .instructions_per_cell = 40'000,
 });

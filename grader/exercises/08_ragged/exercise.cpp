@@ -241,7 +241,8 @@ const Registration kRagged({
     .reference = within_relative([](const Case& test, size_t i) { return 2 * in(test, i); }, 0),
     .draw = draw_on_paper,
     .mistakes = {repointed, counts_values, not_brought_back, not_doubled, differs},
-    .thresholds = {{idle_lanes(), 50}, {sectors_per_request(), 16}},
+    .thresholds = {{sectors_per_32_cells(), 32}},
+    .marks_time = false,  // The allocations and the copies take all of it.
 });
 
 }  // namespace

@@ -101,6 +101,7 @@ const Registration kCamera({
     .remarks = latency,
     .mistakes = {not_copied_back, band_repeated, stale_window, wrong_pixels},
     .thresholds = {{allocations_per_frame(), 0.5}, {copying_without_overlap(), 50}},
+    .marks_time = false,  // The reference case also opens and closes cameras.
 });
 
 }  // namespace

@@ -232,7 +232,6 @@ const Registration kReduce({
     .show = show,
     .mistakes = {swapped, truncated, wrong_identity, start_only, value_missed},
     .forbidden_libraries = {"thrust", "cub"},
-    .thresholds = {{idle_lanes(), 50}, {work_in_one_block(), 50}},
 });
 
 }  // namespace

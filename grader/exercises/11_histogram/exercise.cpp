@@ -158,20 +158,6 @@ std::optional<Finding> too_many(const Evidence& evidence) {
                  "Is the stride that of the whole grid? Does just one thread of a block hand in each bin?"};
 }
 
-constexpr Measure kGlobalTraffic{
-    .kind = "global-atomics",
-    .name = "sectors and global atomics per 100 pixels",
-    .unit = "",
-    .value = [](const emu::Counters& c,
-                double pixels) { return 100.0 * (c.load_sectors + c.store_sectors + c.global_atomics) / pixels; },
-    .slowdown = [](double traffic) { return traffic * 32 / 100; },
-    .blame = [](const emu::Counters& c) { return c.load_sectors + c.store_sectors + c.global_atomics; },
-    .advice =
-        "Global memory should see each pixel once, 32 to a sector, and few atomics. Count in shared memory, and give "
-        "each block many more pixels than it has bins to hand in.",
-    .per_input_cell = true,
-};
-
 const Registration kHistogram({
     .folder = "11_histogram",
     .title = "Atomics and privatisation",
@@ -184,7 +170,6 @@ const Registration kHistogram({
     .show = show,
     .mistakes = {not_cleared, nothing_counted, overflowed, bins_missed, start_only, too_few, too_many},
     .forbidden_libraries = {"thrust", "cub"},
-    .thresholds = {{kGlobalTraffic, 50}, {work_in_one_block(), 50}},
 });
 
 }  // namespace

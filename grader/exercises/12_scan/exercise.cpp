@@ -211,7 +211,6 @@ const Registration kScan({
     .show = show,
     .mistakes = {inclusive, in_floats, wrong_offsets, right_at_first},
     .forbidden_libraries = {"thrust", "cub"},
-    .thresholds = {{sectors_per_32_cells(), 40}, {work_in_one_block(), 50}},
 });
 
 }  // namespace

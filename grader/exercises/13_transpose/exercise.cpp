@@ -134,7 +134,6 @@ constexpr Measure kSectorsAndConflicts{
     .unit = "",
     .value = [](const emu::Counters& c,
                 double cells) { return 32.0 * (c.load_sectors + c.store_sectors + c.bank_conflicts) / cells; },
-    .slowdown = [](double passes) { return passes / 8; },
     .blame = [](const emu::Counters& c) { return c.load_sectors + c.store_sectors + c.bank_conflicts; },
     .advice =
         "Bring the sectors down first, with a tile in shared memory. Then look at the tile: which of the 32 banks does "
@@ -165,7 +164,7 @@ const Registration kTranspose({
             half_done,
             seams,
         },
-    .thresholds = {{sectors_per_32_cells(), 16}, {kSectorsAndConflicts, 16}},
+    .thresholds = {{kSectorsAndConflicts, 16}},
 });
 
 }  // namespace

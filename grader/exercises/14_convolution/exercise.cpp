@@ -12,8 +12,7 @@ const Registration kConvolution(convolution_exercise(
         .thresholds = {{loads_per_pixel(
                             "The 7 x 7 mask needs 49 pixels. Are its weights loaded from global memory too? "
                             "In a __constant__ array they cost no global load."),
-                        73},
-                       {sectors_per_request(), 11}},
+                        73}},
     },
     {.default_mask = "prewitt"}));
 

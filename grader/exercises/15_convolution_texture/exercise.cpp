@@ -60,7 +60,6 @@ const Registration kConvolutionTexture(convolution_exercise(
         .title = "Texture objects and address modes",
         .entry_point = "your_convolution_texture",
         .rules = {reads_a_texture},
-        .thresholds = {{idle_lanes(), 40}, {sectors_per_request(), 11}},
     },
     {.default_mask = "emboss", .add_slips = add_texture_slips}));
 

@@ -35,7 +35,7 @@ const Registration kConvolutionTiled(convolution_exercise(
         .title = "Tiles, halos and reuse",
         .entry_point = "your_convolution_tiled",
         .rules = {shares_a_tile},
-        .thresholds = {{kLoads, 5}, {idle_lanes(), 45}},
+        .thresholds = {{kLoads, 5}},
     },
     {.default_mask = "shake"}));
 

@@ -116,8 +116,7 @@ const Registration kGaussian({
     .mistakes = {wrong_blur},
     .thresholds = {{reads_per_pixel("A full mask of 13 x 13 reads 169 pixels for each result. One pass along the rows "
                                     "and then one down the columns give the same picture from 26."),
-                    98},
-                   {sectors_per_request(), 11}},
+                    98}},
     .instructions_per_cell = uint64_t{50} * (2 * kMaxRadius + 1) * (2 * kMaxRadius + 1),
 });
 

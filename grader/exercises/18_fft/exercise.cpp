@@ -7,7 +7,6 @@
 #include "grader/base/text.h"
 #include "grader/exercise/floats.h"
 #include "grader/exercise/limits.h"
-#include "grader/exercises/18_fft/measures.h"
 #include "grader/exercises/18_fft/mistakes.h"
 #include "grader/picture/picture.h"
 
@@ -129,10 +128,6 @@ const Registration kFft({
     .draw_input = draw_samples,
     .mistakes = {wrong_coverage, wrong_steps, imprecise},
     .forbidden_libraries = {"cufft", "cufftXt", "cufftw"},
-    .thresholds = {{bytes_stored_per_sample("A row that stays in shared memory through all its stages is stored once, "
-                                            "at 8 bytes a sample. Does each stage write to global memory?"),
-                    64},
-                   {idle_lanes(), 25}},
     .instructions_per_cell = 2000,
 });
 

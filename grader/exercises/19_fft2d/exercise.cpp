@@ -1,5 +1,4 @@
 #include "grader/exercise/limits.h"
-#include "grader/exercises/18_fft/measures.h"
 #include "grader/exercises/18_fft/mistakes.h"
 #include "grader/exercises/19_fft2d/filtering.h"
 #include "grader/exercises/19_fft2d/mistakes.h"
@@ -64,12 +63,6 @@ const Registration kFft2d({
     .show = show,
     .mistakes = {wrong_sequence, fft::imprecise},
     .forbidden_libraries = {"cufft", "cufftXt", "cufftw"},
-    .thresholds = {{fft::bytes_stored_per_sample(
-                        "A pass over the picture need store only 8 bytes a sample, but a sector is 32: a warp that "
-                        "writes down a column stores four times as much. Does the transpose go through a shared tile, "
-                        "and does each row stay in shared memory through all its stages?"),
-                    120},
-                   {idle_lanes(), 25}},
     .instructions_per_cell = 2000,
 });
 

@@ -105,7 +105,6 @@ constexpr Measure kStores{
     .name = "global stores per pixel",
     .unit = "",
     .value = [](const emu::Counters& c, double pixels) { return c.store_bytes / (sizeof(float) * pixels); },
-    .slowdown = [](double stores) { return stores; },
     .blame = [](const emu::Counters& c) { return c.store_bytes; },
     .advice =
         "Each kernel writes a whole picture, which the next one reads back. Which steps need only their own pixel of "

@@ -137,16 +137,6 @@ std::vector<Mistake> mistakes() {
   };
 }
 
-constexpr Measure kWrites{
-    .kind = "sum-in-memory",
-    .name = "global writes per ray",
-    .unit = "",
-    .value = [](const emu::Counters& c, double rays) { return (c.store_bytes / 4.0 + c.global_atomics) / rays; },
-    .slowdown = [](double writes) { return writes; },
-    .blame = [](const emu::Counters& c) { return c.store_bytes / sizeof(float) + c.global_atomics; },
-    .advice = "Each sample is added in global memory. Keep a ray's sum in a local variable, and store it once.",
-};
-
 const Registration kRadon({
     .folder = "21_radon",
     .title = "Interpolation, and an arg-max",
@@ -161,7 +151,6 @@ const Registration kRadon({
         },
     .show = show,
     .mistakes = mistakes(),
-    .thresholds = {{kWrites, 50}, {idle_lanes(), 65}},
     .instructions_per_cell = 40'000,
 });
 

@@ -179,7 +179,6 @@ constexpr Measure kStores{
     .name = "global stores per point",
     .unit = "",
     .value = [](const emu::Counters& c, double points) { return c.store_bytes / (sizeof(float) * points); },
-    .slowdown = [](double stores) { return stores; },
     .blame = [](const emu::Counters& c) { return c.store_bytes; },
     .advice =
         "Every step goes through global memory. A whole snake fits in one block: loop inside the kernel, swap the "
@@ -201,7 +200,7 @@ const Registration kSnake({
     .reference = reference,
     .show = show,
     .mistakes = mistakes(),
-    .thresholds = {{kStores, 50}, {idle_lanes(), 50}},
+    .thresholds = {{kStores, 50}},
     .instructions_per_cell = 2000,
 });
 

@@ -174,11 +174,10 @@ const Registration kRemoval({
     .show = show,
     .mistakes = mistakes(),
     .thresholds = {{filters::bytes_loaded_per_pixel(
-                        [](double bytes) { return bytes / 10; },
+
                         "The median reads each value of its window again and again. Load a run of "
                         "the row and its halo into shared memory once."),
-                    200},
-                   {idle_lanes(), 75}},
+                    200}},
     .instructions_per_cell = 50'000,
 });
 

@@ -238,8 +238,7 @@ const Registration kLungs({
     .draw = draw,
     .draw_input = [](const Case& test) { return test.array(0); },
     .mistakes = mistakes(),
-    .thresholds = {{filters::bytes_loaded_per_pixel([](double bytes) { return bytes / 30; }, kLoadsAdvice), 60},
-                   {sectors_per_request(), 8}},
+    .thresholds = {{filters::bytes_loaded_per_pixel(kLoadsAdvice), 60}},
     .instructions_per_cell = 50'000,
 });
 
