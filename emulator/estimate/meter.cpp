@@ -127,9 +127,13 @@ void Meter::step(Warp& warp, const Instruction& instruction, Mask active, Mask m
   if (clock.is_waiting) return;
 
   const double weight = blocks_[warp.block->seat].weight;
-  if (waited > 0) sample_.charges.at(latest.line, latest.cause)[part::kPath] += weight * waited;
-  const double busy = 1.0 * std::popcount(active) / kWarpSize;
-  const double idle = cost.cause == Cause::kNeeded ? 1 - busy : 0;
+  const double idle_share = 1 - 1.0 * std::popcount(active) / kWarpSize;
+  if (waited > 0) {
+    const double for_few = latest.cause == Cause::kNeeded ? idle_share : 0;
+    sample_.charges.at(latest.line, latest.cause)[part::kPath] += weight * waited * (1 - for_few);
+    sample_.charges.at(latest.line, Cause::kIdleLanes)[part::kPath] += weight * waited * for_few;
+  }
+  const double idle = cost.cause == Cause::kNeeded ? idle_share : 0;
   charge(warp, line, cost.cause, cost.demand, 1 - idle);
   charge(warp, line, Cause::kIdleLanes, cost.demand, idle);
   if (instruction.flow == Flow::kSamples)

@@ -18,6 +18,11 @@ __attribute__((weak, visibility("default"))) void cudaEmulatorNameBuffer(const v
 __attribute__((weak, visibility("default"))) void cudaEmulatorBeginRound();
 __attribute__((weak, visibility("default"))) void cudaEmulatorEndRound(const void* result, size_t bytes);
 
+/// Fills a whole buffer with copies of a pattern, for an estimate. However large the buffer is, that takes little
+/// memory.
+__attribute__((weak, visibility("default"))) void cudaEmulatorRepeat(const void* buffer, const void* pattern,
+                                                                     size_t bytes);
+
 /// These enclose the calls whose time is estimated as a whole, for the report's `call`. Without CUDA_EMULATOR_ESTIMATE
 /// they do nothing.
 __attribute__((weak, visibility("default"))) void cudaEmulatorBeginEstimate();

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <cstdio>
 #include <cstring>
 #include <memory>
 
@@ -96,6 +97,30 @@ void fill_bytes(Region& region, size_t offset, int value, size_t bytes) {
     }
   }
   std::memset(data, value, bytes);
+}
+
+void fill_with_copies(Region& region, std::span<const uint8_t> pattern) {
+  constexpr size_t kOwnMapping = size_t{32} << 20;  // malloc gives a buffer this large a mapping of its own.
+  const size_t period = pattern.size() / page_bytes() * page_bytes();
+  const auto copy_from = [&](size_t at, size_t end) {
+    for (; at < end; at += pattern.size())
+      std::memcpy(region.data + at, pattern.data(), std::min(pattern.size(), end - at));
+  };
+  if (region.size < kOwnMapping || period < kOwnMapping / 256 || region.is_host_visible()) {
+    copy_from(0, region.size);
+    return;
+  }
+  const std::unique_ptr<FILE, int (*)(FILE*)> temporary(std::tmpfile(), std::fclose);
+  const int file = temporary ? fileno(temporary.get()) : -1;
+  if (write(file, pattern.data(), period) != static_cast<ssize_t>(period)) throw std::bad_alloc();
+  const auto address = reinterpret_cast<uintptr_t>(region.data);
+  size_t at = whole_pages(address) - address;
+  copy_from(0, at);
+  for (; at + period <= region.size; at += period) {
+    if (mmap(region.data + at, period, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_FIXED, file, 0) == MAP_FAILED)
+      throw std::bad_alloc();
+  }
+  copy_from(at, region.size);
 }
 
 void move_bytes(uint8_t* to, const uint8_t* from, size_t bytes) {

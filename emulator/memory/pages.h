@@ -1,6 +1,8 @@
 // What the operating system's pages can do for large buffers and for those that the host can reach.
 #pragma once
 
+#include <span>
+
 #include "emulator/memory/region.h"
 
 namespace emu {
@@ -22,5 +24,9 @@ void note_host_writes(Region& region);
 /// memset and memmove, which leave long runs of zeros untouched where they can.
 void fill_bytes(Region& region, size_t offset, int value, size_t bytes);
 void move_bytes(uint8_t* to, const uint8_t* from, size_t bytes);
+
+/// Fills a region with copies of `pattern`, which may be cut short. A large region then takes up memory only where it
+/// is written, since all of its copies are the same pages.
+void fill_with_copies(Region& region, std::span<const uint8_t> pattern);
 
 }  // namespace emu

@@ -251,6 +251,15 @@ cudaError_t cudaMemGetInfo(size_t* free_bytes, size_t* total_bytes) {
   });
 }
 
+void cudaEmulatorRepeat(const void* buffer, const void* pattern, size_t bytes) {
+  call([&](Device& gpu) {
+    Region* region = gpu.memory.find(address_of(buffer));
+    require(region != nullptr && bytes != 0);
+    fill_with_copies(*region, {static_cast<const uint8_t*>(pattern), bytes});
+    mark_defined(*region, 0, region->size);
+  });
+}
+
 void cudaEmulatorNameBuffer(const void* start, size_t bytes, size_t element_bytes, const char* name, bool is_output) {
   call([&](Device& gpu) {
     Region* region = gpu.memory.find(address_of(start));

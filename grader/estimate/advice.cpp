@@ -111,19 +111,25 @@ struct Change {
   emu::Place place;
   double saved_us = 0;
   std::string figures;
+  bool may_be_impossible = false;
 };
 
 /// Adds up what each cause costs in each kernel. The place is that of the launch where it costs most.
-std::vector<Change> named_waste(const std::vector<emu::Launch>& launches,
-                                const std::optional<emu::CallEstimate>& call) {
+std::vector<Change> named_waste(const std::vector<emu::Launch>& launches, const std::optional<emu::CallEstimate>& call,
+                                const emu::GpuFigures& gpu) {
   std::map<std::pair<std::string, Cause>, std::pair<Change, double>> sums;
-  const auto add = [&](const std::string& kernel, const emu::Saving& saving) {
+  const auto add = [&](const std::string& kernel, const emu::Saving& saving) -> Change& {
     auto& [change, largest] = sums[{kernel, saving.cause}];
     change = {words_for(saving.cause), saving.us > largest ? saving.place : change.place, change.saved_us + saving.us};
     largest = std::max(largest, saving.us);
+    return change;
   };
   for (const emu::Launch& launch : launches) {
-    for (const emu::Saving& saving : launch.estimate.savings) add(launch.kernel, saving);
+    for (const emu::Saving& saving : launch.estimate.savings) {
+      // More blocks would hide any waste on a line, but small work may have no more to give.
+      add(launch.kernel, saving).may_be_impossible =
+          saving.cause == Cause::kFewBlocks && launch.blocks() > gpu.multiprocessors;
+    }
   }
   for (const emu::Saving& saving : call ? call->savings : std::vector<emu::Saving>()) add("", saving);
   std::vector<Change> changes;
@@ -158,13 +164,16 @@ Finding best_change(const Speed& speed, std::vector<Change> changes, const Works
   const emu::LaunchEstimate& longest = speed.kernels.front().longest;
   const auto* const bound = std::ranges::max_element(longest.bounds_us);
   Change change{words_for(static_cast<Bound>(bound - longest.bounds_us.begin())), longest.hottest};
-  const auto best = std::ranges::max_element(changes, {}, &Change::saved_us);
-  if (best != changes.end() && best->saved_us >= kWorthMaking * speed.us) {
+  std::erase_if(changes, [&](const Change& each) { return each.saved_us < kWorthMaking * speed.us; });
+  const auto best = std::ranges::min_element(
+      changes, {}, [&](const Change& each) { return (speed.us - each.saved_us) * (each.may_be_impossible ? 2 : 1); });
+  if (best != changes.end()) {
     change = *best;
     const double left = std::max({speed.us - change.saved_us, speed.baseline.limit_us, speed.gpu.call_us.kernel});
     change.figures +=
         fmt::format(" Without that, the estimate would be about {}, not {}.", time_text(left), time_text(speed.us));
-  } else if (*bound < longest.us / 2) {
+  } else if (*bound < longest.us / 2 &&
+             (speed.baseline.solution_us == 0 || speed.us * (1 - kWorthMaking) < speed.baseline.solution_us)) {
     return {};  // There is too little work for any change to a kernel to matter.
   }
   return {std::string(change.words.kind), std::string(change.words.problem) + change.figures,
@@ -197,7 +206,7 @@ Speed speed_of(const std::vector<emu::Launch>& launches, const std::optional<emu
     speed.us = call->us;
     speed.memory_bytes = call->memory_bytes;
   }
-  if (!speed.kernels.empty()) speed.change = best_change(speed, named_waste(launches, call), workspace);
+  if (!speed.kernels.empty()) speed.change = best_change(speed, named_waste(launches, call, gpu), workspace);
   return speed;
 }
 

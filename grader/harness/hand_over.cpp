@@ -46,11 +46,7 @@ Argument hand_over_repeated(const Buffer& buffer) {
   check(buffer.memory == Memory::kDevice ? cudaMalloc(&pointer, bytes) : cudaMallocHost(&pointer, bytes),
         Stage::kBeforeCall);
   const std::vector<std::byte>& stock = buffer.array.bytes;
-  for (size_t at = 0; at < bytes && !stock.empty(); at += stock.size()) {
-    check(cudaMemcpy(static_cast<char*>(pointer) + at, stock.data(), std::min(stock.size(), bytes - at),
-                     cudaMemcpyDefault),
-          Stage::kBeforeCall);
-  }
+  if (!stock.empty()) cudaEmulatorRepeat(pointer, stock.data(), stock.size());
   return {pointer, buffer.shape()};
 }
 

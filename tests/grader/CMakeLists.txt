@@ -1,7 +1,7 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(grader_tests ${sources})
 target_include_directories(grader_tests SYSTEM PRIVATE ${OpenCV_INCLUDE_DIRS})
-target_link_libraries(grader_tests PRIVATE lab_autograde lab_capstone lab_classroom lab_exercises lab_grading GTest::gtest_main nlohmann_json::nlohmann_json
+target_link_libraries(grader_tests PRIVATE lab_autograde lab_capstone lab_classroom lab_benchmarks lab_exercises lab_grading GTest::gtest_main nlohmann_json::nlohmann_json
                                            tomlplusplus::tomlplusplus)
 target_compile_definitions(grader_tests PRIVATE LAB_PROGRAM="$<TARGET_FILE:lab>")
 target_compile_options(grader_tests PRIVATE -O0)

@@ -64,8 +64,10 @@ TEST_P(Answers, GetsItsVerdict) {
   const ExerciseResult result = grade({course, assignment, source_of(answer, test)}, cases);
   const std::string text = exercise_text(result, {.width = 1000});
   ASSERT_EQ(name_of(result.verdict), answer.get("verdict")) << text;
-  EXPECT_EQ(result.score, answer.spec["score"].value_or(result.verdict == Verdict::kPass ? result.max_score : 0))
-      << text;
+  const auto score = answer.spec["score"];
+  const double exact = score.value_or(result.verdict == Verdict::kPass ? result.max_score : 0);
+  EXPECT_GE(result.score, score[0].value_or(exact)) << text;
+  EXPECT_LE(result.score, score[1].value_or(exact)) << text;
   const std::string kind = result.findings.empty() ? "" : result.findings[0].kind;
   EXPECT_TRUE(says("|" + answer.get("kind") + "|", "|" + kind + "|")) << text;
   EXPECT_TRUE(says(result.findings.empty() ? "" : result.findings[0].location.text, answer.get("at"))) << text;
