@@ -11,6 +11,7 @@ namespace {
 constexpr uint64_t kSampleSteps = 400'000;
 constexpr uint64_t kLongestSample = 3'000'000;
 constexpr uint64_t kMostBlocks = 256;
+constexpr unsigned kLongestWaitingLoop = 24;
 
 Sample blank_sample(const Grid& grid, const EstimateRequest& request) {
   Sample sample{static_cast<double>(grid.blocks()), grid.threads_per_block(), resources_of(grid.kernel, request),
@@ -124,6 +125,11 @@ void Meter::step(Warp& warp, const Instruction& instruction, Mask active, Mask m
   result.ready = start + cost.latency;
   for (const Operand out : instruction.out) frame.values[out.slot] = result;
   current_ = {&instruction, &cost, start, address};
+  // A loop that only waits is short, and computes nothing.
+  if (cost.flops > 0 || ++clock.since_poll > kLongestWaitingLoop) {
+    clock.polled = nullptr;
+    clock.is_waiting = false;
+  }
   if (clock.is_waiting) return;
 
   const double weight = blocks_[warp.block->seat].weight;
@@ -163,6 +169,7 @@ void Meter::access(const Access& access) {
       is_flag && access.reads() ? access.region->data + access.offsets[first_lane(access.mask)] : nullptr;
   clock.is_waiting = polled != nullptr && polled == clock.polled;
   clock.polled = polled;
+  clock.since_poll = 0;
   if (clock.is_waiting) {
     clock.issued = clock.started = current_.start = clock.polled_at;
     clock.loads.clear();
@@ -227,8 +234,9 @@ Sample Meter::sample() const {
   double scale = sample.blocks / weights_;
   const bool is_cut = may_cut_ && steps_ > kLongestSample;
   sample.memory = caches_.totals(scale, saw_last_block_ && !is_cut);
-  if (is_cut) {
-    // The blocks have done as much of their work as they have touched of their buffers.
+  if (is_cut && sample.block_cycles > 2 * sample_.block_cycles) {
+    // Most of the time is that of unfinished blocks. They have done as much of their work as they have touched of their
+    // buffers.
     const double longer = 1 / std::max(sample.memory.share_touched, 1e-6);
     sample.longest_block *= longer;
     scale *= longer;

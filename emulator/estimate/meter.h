@@ -47,6 +47,7 @@ class Meter : public Observer {
     double accesses = 0;
     const uint8_t* polled = nullptr;  ///< What the last access read, if it was to a flag.
     double polled_at = 0;
+    unsigned since_poll = 0;  ///< Instructions.
     bool is_waiting = false;  ///< For another block, which here runs far later than on a GPU.
 
     double now() const { return std::max(issued, started); }

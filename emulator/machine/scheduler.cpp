@@ -161,7 +161,10 @@ void Scheduler::run(BlockOrder& order, const std::function<bool()>& wants_more) 
     has_had_waiting_blocks_ |= is_any_waiting;
     if (order.started() < grid_.blocks() && running_.size() < capacity) {
       if (is_any_waiting) {
-        start(order.lowest());
+        // The blocks of a cooperative launch wait for all the others, so there is no point in starting them one by one.
+        do {
+          start(order.lowest());
+        } while (grid_.is_cooperative() && order.started() < grid_.blocks() && running_.size() < capacity);
       } else if (running_.size() < 2 && wants_more()) {
         start(order.next());  // A block that yields needs one other to yield to.
       }

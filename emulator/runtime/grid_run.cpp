@@ -120,6 +120,7 @@ class GridRun {
   }
 
   void run_estimated(const EstimateRequest& request) {
+    if (request.skips_blocks() && grid_.is_cooperative()) stop_process();  // No sample can stand for such a launch.
     Meter& meter = meter_.emplace(grid_, request);
     const auto run_metered = [&] {
       const uint64_t started = order_.started();

@@ -57,10 +57,9 @@ void save_chart(const fs::path& file, const std::string& svg) {
 int bench_command(const BenchArguments& arguments) {
   const Course course = load_course(course_folder());
   const std::vector<const Benchmark*> benchmarks = select_benchmarks(course, arguments.names);
+  const auto gpu = arguments.gpu.empty() ? std::optional(gpu_for_bench(course, arguments)) : std::nullopt;
   if (benchmarks.empty()) throw UsageError("None of this course's exercises has a benchmark.");
-  if (!arguments.gpu.empty())
-    return print_estimates(estimate_benchmarks(course, benchmarks, arguments.gpu), arguments.format);
-  const Gpu gpu = gpu_for_bench(course, arguments);
+  if (!gpu) return print_estimates(estimate_benchmarks(course, benchmarks, arguments.gpu), arguments.format);
   make_output_folder(arguments.folder);
 
   const BenchResult result = measure(course, benchmarks, gpu, note);

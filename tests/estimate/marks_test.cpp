@@ -66,6 +66,16 @@ TEST_F(Marks, WorkThatTheSampleMissesIsFoundOnTheReferencePicture) {
   EXPECT_TRUE(says(result.speed.value().work, "557 x 313"));
 }
 
+TEST_F(Marks, SlowArithmeticCannotHideInALoopThatSeemsToWait) {
+  const ExerciseResult result = graded(
+      "size_t i = blockIdx.x * blockDim.x + threadIdx.x; if (i >= n) return;\n"
+      "float x = in[i].x;\n"
+      "for (int k = 0; k < 20; ++k) x = 7 / (sqrtf(x) + 1 + *(volatile const unsigned char*)in);\n"
+      "out[i] = x < 0 ? 0 : grey(in[i]);",
+      "convert<<<n / 256 + 1, 256>>>(in, out, n);");
+  EXPECT_EQ(result.score, 6) << exercise_text(result, {});
+}
+
 TEST_F(Marks, CopiesAndAllocationsCount) {
   const ExerciseResult result = graded(kGridStride,
                                        "auto* host = new uchar4[n];\n"
