@@ -12,6 +12,8 @@ namespace {
 /// In warp instructions. A program whose launches skip blocks may never reach the result that it loops for.
 constexpr uint64_t kLongestCall = 30'000'000;
 constexpr uint64_t kStepsForEachLaunch = 5'000;
+/// So many are not worth joining.
+constexpr uint64_t kFewLaunches = 4;
 
 Place caller() { return place_of(HostTrace::here().line()); }
 
@@ -46,13 +48,12 @@ void CallTime::enqueue(Engine engine, uint64_t stream, double us) {
 
 void CallTime::add_kernel(const Launch& launch, uint64_t stream) {
   if (gpu_ == nullptr) return;
-  const bool is_first = steps_ == 0;
   steps_ += launch.steps + kStepsForEachLaunch;
   if (steps_ > kLongestCall && settings().estimate->skips_blocks()) stop_process();
-  if (!is_first)
-    blame(Cause::kLaunches,
-          std::max(host_ - engines_[kMultiprocessors], 0.0) > 0 ? gpu_->call_us.launch : gpu_->call_us.kernel,
-          launch.place);
+  if (++launches_ > kFewLaunches) {
+    const bool host_is_late = host_ > engines_[kMultiprocessors];
+    blame(Cause::kLaunches, host_is_late ? gpu_->call_us.launch : gpu_->call_us.kernel, launch.place);
+  }
   memory_bytes_ += launch.estimate.memory_bytes;
   enqueue(kMultiprocessors, stream, launch.estimate.us);
 }

@@ -36,6 +36,7 @@ class CallTime {
   std::map<uint64_t, double> streams_;
   double memory_bytes_ = 0;
   uint64_t steps_ = 0;
+  uint64_t launches_ = 0;
   std::map<Cause, std::map<Place, double>> blame_;
 };
 

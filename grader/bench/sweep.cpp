@@ -238,6 +238,7 @@ Sweep sweep_constant(const Answer& answer, SweptConstant constant, const SweepOp
   const Definition definition = find_definition(answer.source.text, constant.name);
   const std::string own = answer.source.text.substr(definition.start, definition.length);
   if (std::ranges::count(constant.values, own) == 0) constant.values.push_back(own);
+  std::ranges::sort(constant.values, {}, [](const std::string& value) { return std::pair(value.size(), value); });
   const Case test = picture_case(exercise, picture_input(answer.course, exercise));
   result.counted_on = test.description;
   result.constant = constant.name;

@@ -171,7 +171,7 @@ Finding best_change(const Speed& speed, std::vector<Change> changes, const Works
     change = *best;
     const double left = std::max({speed.us - change.saved_us, speed.baseline.limit_us, speed.gpu.call_us.kernel});
     change.figures +=
-        fmt::format(" Without that, the estimate would be about {}, not {}.", time_text(left), time_text(speed.us));
+        fmt::format(" With that fixed, the estimate would be about {}, not {}.", time_text(left), time_text(speed.us));
   } else if (*bound < longest.us / 2 &&
              (speed.baseline.solution_us == 0 || speed.us * (1 - kWorthMaking) < speed.baseline.solution_us)) {
     return {};  // There is too little work for any change to a kernel to matter.

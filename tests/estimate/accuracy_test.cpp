@@ -58,7 +58,7 @@ void expect_accuracy(const std::string& folder, const std::string& gpu) {
 }
 
 TEST(SlowAccuracy, OnTheProgramsThatShapedTheModel) { expect_accuracy("tuning", "h200"); }
-TEST(SlowAccuracy, OnProgramsThatItHadNotSeen) { expect_accuracy("held_out", "h200"); }
+TEST(SlowAccuracy, OnProgramsThatItHadNotSeen) { expect_accuracy("held_out", "h100"); }
 
 }  // namespace
 }  // namespace lab

@@ -42,7 +42,7 @@ test_sweep_varies_a_constant() {
   start_course
   expect_status 0 "$LAB" sweep transpose --constant kTile=8,128 --backend emulator --format json -o chart
   expect_equal "$(grep -oE '"(status|value)": .*' stdout | xargs)" \
-    "status: pass, value: 8 status: compile-error, value: 128 status: pass, value: 32"
+    "status: pass, value: 8 status: pass, value: 32 status: compile-error, value: 128"
   expect_in chart/transpose.svg "estimated us"
   cmp "$answer" "$repository/solutions/13_transpose/student_func.cu"
   expect_status 2 "$LAB" sweep transpose --constant kTyle=8 --backend emulator
