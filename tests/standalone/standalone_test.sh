@@ -58,7 +58,7 @@ test_slow_a_handout_builds_and_a_broken_answer_breaks_only_its_own_target() {
   export LAB_INSTALL=none LAB_BUILD_DIR=$course/build LAB_CMAKE_ARGS="${LAB_CMAKE_ARGS-} -DLAB_EXERCISE_TARGETS=ON"
   expect_status 0 ./lab grade greyscale
   expect_status 2 ./lab bench --backend emulator
-  expect_in stderr "profile greyscale"
+  expect_in stderr "bench --estimate"
   expect_status 2 ./lab clavicle
   expect_in stderr "not in this course"
   expect_silent git ls-files --others --exclude-standard
