@@ -73,8 +73,9 @@ size_t dynamic_shared_limit(const KernelEntry& entry) {
 }
 
 void validate(const Grid& grid, const KernelEntry& entry, bool is_cooperative) {
-  const auto reject = [&](cudaError_t code, const std::string& reason, const std::string& advice) {
-    report("bad-launch", Severity::kError, grid.launched_at.line(), [&] {
+  const auto reject = [&](cudaError_t code, const std::string& reason, const std::string& advice,
+                          const char* kind = "bad-launch") {
+    report(kind, Severity::kError, grid.launched_at.line(), [&] {
       return Explanation{fmt::format("{} did not run: {}.", grid.kernel.name, reason), advice};
     });
     throw CallFailed{code};
@@ -104,7 +105,8 @@ void validate(const Grid& grid, const KernelEntry& entry, bool is_cooperative) {
                     "only {} such threads",
                     grid.threads_per_block(), registers_of(grid.kernel), register_limit(grid.kernel)),
         "Use smaller blocks. Or put __launch_bounds__(threads) before the kernel's name, and the compiler will use "
-        "fewer registers.");
+        "fewer registers.",
+        "too-many-registers");
   }
   for (size_t axis = 0; axis < 3; ++axis) {
     const bool block_too_long = block[axis] > limit::kBlock[axis];

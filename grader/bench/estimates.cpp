@@ -30,20 +30,22 @@ void enter(Baseline& baseline, Part part, const std::optional<Speed>& speed, con
 }
 
 void enter_benchmark(const Answer& answer, const Benchmark& benchmark, const std::vector<std::string>& gpus,
-                     Baselines& baselines) {
+                     std::map<std::pair<Part, std::vector<std::string>>, Program>& programs, Baselines& baselines) {
   const Workload workload = students_workload(benchmark);
   const double flops = make_yardstick(benchmark, workload).flops;
   const std::vector<std::string> exercises =
       benchmark.is_pipeline ? benchmark.exercises : std::vector{answer.exercise().name()};
   for (const Part part : {Part::kSolution, Part::kTuned}) {
-    const Program program = prepare(answer.course, benchmark, {part, "", exercises}, std::nullopt);
+    const auto [entry, is_new] = programs.try_emplace({part, exercises});
+    if (is_new) entry->second = prepare(answer.course, benchmark, {part, "", exercises}, std::nullopt);
+    const Program& program = entry->second;
     if (program.has_failed) throw LabError(program.reason);
     for (const std::string& gpu : program.build ? gpus : std::vector<std::string>()) {
       Estimator estimator(answer, *program.build, gpu);
-      estimator.extra_parameters = {0, 0};  // The timer's "leave the blocks as they are".
+      estimator.timers_block = Block();
       Baseline& baseline = baselines[gpu][benchmark.name];
       enter(baseline, part, estimator.on_benchmark(benchmark, workload), benchmark.name);
-      baseline.limit_us = limit_us(workload, flops, load_gpu(answer.course, gpu));
+      baseline.limit_us = limit_us(workload, flops, estimator.gpu());
     }
   }
 }
@@ -53,7 +55,7 @@ EstimatedAnswer estimate_student(const Course& course, const Benchmark& benchmar
   if (!program.build) return {contender.name, 0, program.reason, program.has_failed};
   const Answer answer{course, course.find(contender.exercises.front()), {}};
   Estimator estimator(answer, *program.build, gpu);
-  estimator.extra_parameters = {0, 0};
+  estimator.timers_block = Block();
   const std::optional<Speed> speed = estimator.on_benchmark(benchmark, workload);
   return {contender.name, speed ? speed->us : 0, speed ? "" : "A sample of its blocks does not show its work."};
 }
@@ -73,10 +75,11 @@ Baselines estimate_baselines(const Course& course, const Assignment& assignment,
     for (const std::string& gpu : gpus)
       enter(baselines[gpu][reference.name], part, Estimator(answer, build, gpu).on_case(reference), exercise.name());
   }
+  std::map<std::pair<Part, std::vector<std::string>>, Program> programs;  // Rows of one exercise share them.
   for (const Benchmark* benchmark : select_benchmarks(course, {})) {
     const std::vector<std::string>& names = benchmark->exercises;
     if (benchmark->is_pipeline ? names.front() == exercise.name() : std::ranges::count(names, exercise.name()) > 0)
-      enter_benchmark({course, assignment, {}}, *benchmark, gpus, baselines);
+      enter_benchmark({course, assignment, {}}, *benchmark, gpus, programs, baselines);
   }
   return baselines;
 }

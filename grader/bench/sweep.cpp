@@ -26,10 +26,8 @@ std::vector<Block> usual_blocks(const std::vector<emu::Launch>& launches) {
 }
 
 Trial try_block(const Answer& answer, const Build& build, const Case& test, Block block, Mode mode = Mode::kCounted) {
-  Job job = test.job;
-  job.parameters.insert(job.parameters.end(), {static_cast<double>(block.x), static_cast<double>(block.y)});
   const ProcessLimits limits = run_limits(answer.course, answer.course.limits.program_seconds);
-  return judge_case(answer.exercise(), test, run_job(build, mode, job, limits, {}));
+  return judge_case(answer.exercise(), test, run_job(build, mode, with_block(test.job, block), limits, {}));
 }
 
 SweptBlock swept_by(const Trial& trial, Block block) {
@@ -104,8 +102,7 @@ void estimate_blocks(const Answer& answer, const Build& build, const Case& test,
   const Workload workload = benchmark != nullptr ? students_workload(*benchmark) : Workload();
   for (SweptBlock& swept : sweep.blocks) {
     if (!swept.counters) continue;
-    const Block block = swept.is_own ? Block() : swept.block;
-    estimator.extra_parameters = {static_cast<double>(block.x), static_cast<double>(block.y)};
+    estimator.timers_block = swept.is_own ? Block() : swept.block;
     const std::optional<Speed> speed =
         benchmark != nullptr ? estimator.on_benchmark(*benchmark, workload) : estimator.on_case(test);
     if (speed) {
@@ -132,12 +129,14 @@ Build build_for_sweep(const Answer& answer, const SweepOptions& options) {
 Sweep sweep_one_value(const Answer& answer, const Case& test, const SweepOptions& options) {
   const Build built = build_for_sweep(answer, options);
   for (const std::optional<Failure>& failure : {built.emulated.failure, built.native.failure}) {
-    if (failure) return {.blocks = {{.status = std::string(name_of(failure->verdict)), .reason = reason_of(*failure)}}};
+    if (!failure) continue;
+    return {.verdict = failure->verdict,
+            .blocks = {{.status = std::string(name_of(failure->verdict)), .reason = reason_of(*failure)}}};
   }
   Trial trial = try_block(answer, built, test, {}, Mode::kScreened);
   if (trial.verdict == Verdict::kPass) trial = try_block(answer, built, test, {});
   const std::vector<emu::Launch>& launches = trial.execution.launches;
-  Sweep one{.blocks = {swept_by(trial, launches.empty() ? Block() : own_block(launches))}};
+  Sweep one{.verdict = trial.verdict, .blocks = {swept_by(trial, launches.empty() ? Block() : own_block(launches))}};
   one.blocks.front().is_own = true;
   add_times(answer, built, test, options, one);
   return one;
@@ -253,8 +252,13 @@ Sweep sweep_constant(const Answer& answer, SweptConstant constant, const SweepOp
     swept.is_own = value == own;
     result.timed_on = std::max(result.timed_on, one.timed_on);
     result.estimated_on = std::max(result.estimated_on, one.estimated_on);
-    if (swept.is_own && swept.status != "pass")
+    if (one.verdict == Verdict::kError) {
+      result.verdict = one.verdict;
+      result.problem = fmt::format("The lab could not try {} = {}. {}", constant.name, value, swept.reason);
+    } else if (swept.is_own && swept.status != "pass" && result.problem.empty()) {
+      result.verdict = one.verdict;
       result.problem = "It must be right with its own value, as `grade` will explain.";
+    }
   }
   return result;
 }

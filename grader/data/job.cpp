@@ -73,6 +73,11 @@ void copy_corners(const Buffer& buffer, const Array& from, Array& to) {
     std::memcpy(&to.bytes[row.offset], &from.bytes[row.offset], row.bytes);
 }
 
+Job with_block(Job job, Block block) {
+  job.parameters.insert(job.parameters.end(), {static_cast<double>(block.x), static_cast<double>(block.y)});
+  return job;
+}
+
 std::string encode_job(const Job& job) {
   std::string bytes;
   put_list(bytes, job.parameters);

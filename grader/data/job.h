@@ -57,6 +57,17 @@ struct Job {
   bool operator==(const Job&) const = default;
 };
 
+/// In place of the block of each launch. Zeros leave the launches as they are.
+struct Block {
+  unsigned x = 0;
+  unsigned y = 0;
+
+  bool operator==(const Block&) const = default;
+};
+
+/// A program that is built with the timer takes its last two parameters for a block.
+Job with_block(Job job, Block block);
+
 /// By the host's clock, in the student's process. It means something only on a GPU.
 struct Timing {
   double seconds = 0;        ///< Of the whole call, until the device had finished.

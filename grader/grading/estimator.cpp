@@ -47,13 +47,13 @@ Estimator::Estimator(const Answer& answer, const Build& build, const std::string
 
 std::optional<Speed> Estimator::run(Job job, const std::string& name, const std::string& work, emu::Coverage coverage) {
   request_.coverage = coverage;
-  job.parameters.insert(job.parameters.end(), extra_parameters.begin(), extra_parameters.end());
+  if (timers_block) job = with_block(std::move(job), *timers_block);
   const CourseLimits& limits = answer_.course.limits;
   const Execution execution = run_job(build_, Mode::kOptimised, job,
                                       run_limits(answer_.course, 4 * limits.case_seconds), {.estimate = &request_})
                                   .execution;
   for (const Finding& finding : execution.findings) {
-    if (finding.kind == "bad-launch" && contains(finding.message, "registers")) refused_launch = finding;
+    if (finding.kind == "too-many-registers") refused_launch = finding;
     if (finding.severity == Severity::kError) return std::nullopt;
   }
   if (!execution.call || execution.call->us <= 0) return std::nullopt;
@@ -76,12 +76,16 @@ std::optional<Speed> Estimator::on_case(const Case& test) {
   return run(test.job, test.name, test.description, emu::Coverage::kWatchAll);
 }
 
-std::optional<Speed> Estimator::estimate(const Case& reference) {
+bool Estimator::add_speed(const Case& reference, ExerciseResult& result) {
   const Benchmark* benchmark = benchmark_of(answer_.exercise());
   const bool can_compare = benchmark != nullptr && (baselines_.empty() || baselines_.contains(benchmark->name));
-  const std::optional<Speed> speed =
-      can_compare ? on_benchmark(*benchmark, students_workload(*benchmark)) : std::nullopt;
-  return speed ? speed : on_case(reference);
+  std::optional<Speed> speed = can_compare ? on_benchmark(*benchmark, students_workload(*benchmark)) : std::nullopt;
+  if (!speed && !refused_launch) speed = on_case(reference);
+  result.speed = speed;
+  if (!refused_launch) return true;
+  result = with_failure(result, {Verdict::kFault, {*refused_launch}});
+  result.score = 0;
+  return false;
 }
 
 double share_for_time(double ratio) {

@@ -22,17 +22,20 @@ class Estimator {
   Estimator(const Answer& answer, const Build& build, const std::string& gpu = kMarkedGpu);
 
   /// On the exercise's benchmark. If it has none, or a sample of blocks cannot show the answer's work, on `reference`.
-  std::optional<Speed> estimate(const Case& reference);
+  /// Returns false, and turns `result` into a fault, if the GPU would refuse a launch.
+  bool add_speed(const Case& reference, ExerciseResult& result);
 
   /// Only a sample of each launch's blocks runs, except in a pipeline, whose stages need each other's results.
   std::optional<Speed> on_benchmark(const Benchmark& benchmark, const Workload& workload);
   std::optional<Speed> on_case(const Case& test);
 
+  [[nodiscard]] const emu::GpuFigures& gpu() const { return request_.gpu; }
+
   /// Whether the course has the solution's estimates for this GPU.
   [[nodiscard]] bool has_baselines() const { return !baselines_.empty(); }
 
-  /// Follow the parameters of each job.
-  std::vector<double> extra_parameters;
+  /// For a program that is built with the timer.
+  std::optional<Block> timers_block;
   /// Set once a launch has needed more registers than the GPU has. Only an estimate can find that out.
   std::optional<Finding> refused_launch;
 

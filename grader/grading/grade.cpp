@@ -79,13 +79,7 @@ double partial_score(const Assignment& assignment, const std::vector<Case>& case
 
 void add_efficiency(const Answer& answer, const Build& build, const Trial& counted, ExerciseResult& result) {
   Estimator estimator(answer, build);
-  result.speed = estimator.estimate(*counted.test);
-  if (estimator.refused_launch) {
-    result = with_failure(result, {Verdict::kFault, {*estimator.refused_launch}});
-    result.score = 0;
-    result.speed.reset();
-    return;
-  }
+  if (!estimator.add_speed(*counted.test, result)) return;
   const Exercise& exercise = answer.exercise();
   const double marks = answer.assignment.efficiency;
   const bool is_timed = exercise.marks_time && estimator.has_baselines();

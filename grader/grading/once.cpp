@@ -43,10 +43,7 @@ ProfileRun run_counted(const Answer& answer, const Case& test, const std::string
   Trial trial = try_case(answer, *build, test, Mode::kCounted, answer.course.limits.program_seconds);
   if (trial.has_output()) run.profile = profile_of(locate_launches(trial.execution.launches, *build->workspace));
   conclude_alone(answer.exercise(), std::move(trial), run.result);
-  if (run.result.verdict != Verdict::kPass) return run;
-  Estimator estimator(answer, *build, gpu);
-  run.result.speed = estimator.estimate(test);
-  if (estimator.refused_launch) run.result = with_failure(run.result, {Verdict::kFault, {*estimator.refused_launch}});
+  if (run.result.verdict == Verdict::kPass) Estimator(answer, *build, gpu).add_speed(test, run.result);
   return run;
 }
 

@@ -45,6 +45,11 @@ test_sweep_varies_a_constant() {
     "status: pass, value: 8 status: pass, value: 32 status: compile-error, value: 128"
   expect_in chart/transpose.svg "estimated us"
   cmp "$answer" "$repository/solutions/13_transpose/student_func.cu"
+  cp "$answer" right.cu
+  sed -i 's/kTile = 32/kTile = 128/' "$answer"
+  expect_status 1 "$LAB" sweep transpose --constant kTile=8 --backend emulator --format json -o chart
+  expect_in stdout 'must be right with its own value'
+  cp right.cu "$answer"
   expect_status 2 "$LAB" sweep transpose --constant kTyle=8 --backend emulator
   expect_in stderr "must define kTyle exactly once"
 }

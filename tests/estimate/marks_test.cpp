@@ -96,7 +96,8 @@ TEST_F(Marks, ABlockThatNeedsTooManyRegistersFailsAsOnAGpu) {
   const ExerciseResult result = graded(kernel, "convert<<<256, 1024>>>(in, out, n);");
   EXPECT_EQ(result.verdict, Verdict::kFault);
   EXPECT_EQ(result.score, 0);
-  EXPECT_TRUE(says(result.findings.at(0).message, "registers"));
+  EXPECT_EQ(result.findings.at(0).kind, "too-many-registers");
+  EXPECT_FALSE(result.speed);
   EXPECT_EQ(graded(kernel, "convert<<<256, 1024>>>(in, out, n);", "__launch_bounds__(1024)").verdict, Verdict::kPass);
 }
 

@@ -25,14 +25,6 @@ constexpr size_t draw_of(size_t sample) { return 1 + sample * kMostSets; }
 /// For these, the timed call that had that draw is reported.
 inline constexpr std::array<size_t, 3> kProbedSamples = {0, 3, 8};
 
-/// In place of the block of each launch. Zeros leave the launches as they are.
-struct Block {
-  unsigned x = 0;
-  unsigned y = 0;
-
-  bool operator==(const Block&) const = default;
-};
-
 struct Plan {
   Workload workload;
   Array first_probe;  ///< What the first call must give. The timed calls' outputs stay in the grader.
