@@ -1,4 +1,4 @@
-# The lab's tools on Linux, for x86-64 and Arm. docs/setup.md says how to start it.
+# The lab's tools on Linux, for x86-64 and Arm. docs/student/setup.md says how to start it.
 FROM debian:12-slim
 
 COPY tools/setup/dependencies.txt .devcontainer/install.sh /tmp/setup/

@@ -40,9 +40,13 @@ function(add_exercise_program name folder source)
   file(CONFIGURE OUTPUT "${choice}" CONTENT "const char* standalone_exercise() { return \"${folder}\"; }\n")
   set(problem_sets "${CudaImageLab_SOURCE_DIR}/problem_sets")
 
-  add_executable(${name} "${source}" "${choice}")
+  set(call "${CMAKE_CURRENT_BINARY_DIR}/CMakeFiles/${name}_call.o")
+  file(GLOB rubric CONFIGURE_DEPENDS "${problem_sets}/${folder}/*.h" "${CudaImageLab_SOURCE_DIR}/rubrics/${folder}/*.*")
+  add_custom_command(OUTPUT "${call}" COMMAND lab compile ${folder} --call "${call}" DEPENDS lab ${rubric} VERBATIM)
+
+  add_executable(${name} "${source}" "${choice}" "${call}")
   target_include_directories(${name} PRIVATE "${problem_sets}" "${problem_sets}/${folder}")
-  target_link_libraries(${name} PRIVATE lab_exercises lab_standalone lab_call_${folder})
+  target_link_libraries(${name} PRIVATE lab_standalone)
   set_target_properties(${name} PROPERTIES CUDA_STANDARD 17 LINKER_LANGUAGE CXX)
 
   set(flags --extended-lambda -UNDEBUG)  # An assert must work here as it does in the grader.

@@ -1,5 +1,5 @@
-# `cmake --install` and the packages. grader/base/installation.cpp.in finds the parts by this layout, so it is fixed:
-#   bin/lab   lib/lab/   share/cuda-image-lab/
+# `cmake --install` and the packages. grader/support/installation.cpp.in finds the parts by this layout, so it is fixed:
+#   bin/lab   lib/lab/   lib/lab-rubrics/   include/lab/   share/cuda-image-lab/
 if(NOT PROJECT_IS_TOP_LEVEL)
   return()
 endif()
@@ -9,11 +9,20 @@ set(readable OWNER_READ OWNER_WRITE GROUP_READ WORLD_READ)
 set(runnable ${readable} OWNER_EXECUTE GROUP_EXECUTE WORLD_EXECUTE)
 set(CMAKE_INSTALL_DEFAULT_DIRECTORY_PERMISSIONS ${runnable})
 
+# A checkout builds most parts only when a command needs them.
+install(CODE "execute_process(COMMAND [==[${CMAKE_COMMAND}]==] --build [==[${PROJECT_BINARY_DIR}]==] --target lab_parts
+                              OUTPUT_QUIET COMMAND_ERROR_IS_FATAL ANY)")
+
 # As plain files, which keep the search paths that they were built with. None of those leads into the build.
 install(PROGRAMS "$<TARGET_FILE:lab>" DESTINATION bin)
 install(PROGRAMS "$<TARGET_FILE:cuda_emulator>" DESTINATION lib/lab)
 install(DIRECTORY "${PROJECT_BINARY_DIR}/lib/lab/" DESTINATION lib/lab FILE_PERMISSIONS ${runnable}
         PATTERN "*.a" PERMISSIONS ${readable})
+# For a course's own code, and for `lab new`.
+install(DIRECTORY DESTINATION include/lab DIRECTORY_PERMISSIONS ${runnable})
+install(DIRECTORY grader emulator DESTINATION include/lab FILE_PERMISSIONS ${readable} DIRECTORY_PERMISSIONS ${runnable}
+        FILES_MATCHING PATTERN "*.h"
+        REGEX "/template/.*\\.in$" REGEX "/grader/exercises$" EXCLUDE)
 
 configure_file(cmake/InstallCourse.cmake.in InstallCourse.cmake @ONLY)
 install(SCRIPT "${PROJECT_BINARY_DIR}/InstallCourse.cmake")
@@ -37,6 +46,6 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION education)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # The toolkit is not named, because most sites take it from NVIDIA and not from their distribution.
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "g++, binutils")
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "g++, binutils, libfmt-dev")
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "bubblewrap, libopencv-dev")
 include(CPack)

@@ -28,8 +28,8 @@ foreach(cold_layer common ptx memory)
   target_compile_options(emulator_${cold_layer} PRIVATE -O1)
 endforeach()
 
-# Its files are slow to compile for their own sake, so several cores should share them.
-set_target_properties(emulator_ops PROPERTIES UNITY_BUILD OFF)
+# It is the largest part, so two cores should share it.
+set_target_properties(emulator_ops PROPERTIES UNITY_BUILD_BATCH_SIZE 14)
 
 add_subdirectory(runtime)
 # With no soname, a program that is linked with it by its path finds it there, whoever wrote the link command.

@@ -16,7 +16,7 @@ ROOT = Path(__file__).resolve().parents[1]
 BLOCKS = [(16, 16), (32, 8), (32, 32), (8, 8), (64, 4), (256, 1), (24, 10)]
 # Three answers in ten have one of these mistakes.
 MISTAKES = [
-    ("0.299f * pixel.x", "0.299f * pixel.z"),
+    ("course::kRed * pixel.x", "course::kRed * pixel.z"),
     ("if (row >= numRows || col >= numCols) return;", ""),
     ("(numCols + block.x - 1) / block.x", "numCols / block.x + (numCols < block.x)"),
     ("static_cast<unsigned char>(grey);", "static_cast<unsigned char>(grey)"),

@@ -40,8 +40,8 @@ prepare_cuda_flags() {
   mkdir -p "$build/lint" && : >"$build/lint/texture_fetch_functions.h"
   cuda_flags=(-x cuda -std=c++17 --cuda-host-only -fgpu-rdc -nocudalib "--cuda-path=$toolkit" -Wno-unknown-cuda-version
     -isystem "$build/lint" -isystem "$toolkit/include/cccl" -D__CLANG_CUDA_TEXTURE_INTRINSICS_H__ '-D__nv_tex_surf_handler(...)='
-    -I. -Iemulator/include -Igrader/exercises -Iproblem_sets)
-  folder=$(sed -n 's/.*\.opencv_headers = R"path(\(.*\))path".*/\1/p' "$build/grader/base/installation.cpp")
+    -I. -Iemulator/include -Irubrics/shared -Iproblem_sets)
+  folder=$(sed -n 's/.*\.opencv_headers = R"path(\(.*\))path".*/\1/p' "$build/grader/installation.cpp")
   cuda_flags+=(-isystem "$folder")
   for folder in problem_sets/*/; do cuda_flags+=("-I$folder"); done
   if [[ ! -e $toolkit/include/npp.h ]] && ((${#cuda[@]} > 0)); then

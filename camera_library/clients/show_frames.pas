@@ -1,5 +1,5 @@
 (* show_frames FOLDER: plays a thermal camera through the library. It draws each frame in the terminal, and saves it in
-   FOLDER as a bitmap. docs/camera-library.md says how to build it. *)
+   FOLDER as a bitmap. camera_library/README.md says how to build it. *)
 program show_frames;
 
 {$IFDEF FPC}{$MODE DELPHI}{$ELSE}{$APPTYPE CONSOLE}{$ENDIF}

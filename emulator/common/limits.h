@@ -1,5 +1,5 @@
 // The limits that both emulated devices share (model.h has the others), and the emulator's own.
-// docs/emulator.md publishes them.
+// docs/student/emulator.md publishes them.
 #pragma once
 
 #include <array>

@@ -19,7 +19,7 @@ void set_vector(Slot* slots, const Extent& value) {
   for (size_t axis = 0; axis < value.size(); ++axis) slots[axis].lanes.fill(value[axis]);
 }
 
-void furnish_shared(Seat& seat, const Grid& grid) {
+void set_up_shared_memory(Seat& seat, const Grid& grid) {
   const std::vector<SharedVariable>& variables = grid.program.shared_variables();
   seat.block.shared.resize(variables.size());
   for (uint32_t slot = 0; slot < variables.size(); ++slot) {
@@ -37,14 +37,14 @@ void furnish_shared(Seat& seat, const Grid& grid) {
   }
 }
 
-void furnish(Seat& seat, Grid& grid, unsigned number) {
+void set_up_seat(Seat& seat, Grid& grid, unsigned number) {
   Block& block = seat.block;
   block.grid = &grid;
   block.seat = number;
   set_vector(&block.specials[special::kBlockSize], grid.block_size);
   set_vector(&block.specials[special::kGridSize], grid.size);
   block.specials[special::kDynamicShared].lanes.fill(static_cast<uint32_t>(grid.dynamic_shared_bytes));
-  furnish_shared(seat, grid);
+  set_up_shared_memory(seat, grid);
 
   block.warps = std::vector<Warp>((grid.threads_per_block() + kWarpSize - 1) / kWarpSize);
   for (unsigned index = 0; index < block.warps.size(); ++index) {
@@ -117,7 +117,7 @@ unsigned blocks_per_multiprocessor(unsigned threads, size_t shared_bytes) {
 }
 
 void Scheduler::start(uint64_t index) {
-  if (vacant_.empty()) furnish(vacant_.emplace_back(), grid_, static_cast<unsigned>(running_.size()));
+  if (vacant_.empty()) set_up_seat(vacant_.emplace_back(), grid_, static_cast<unsigned>(running_.size()));
   // The launch's steps may have grown elsewhere since this scheduler last ran.
   if (running_.empty()) note_progress();
   running_.splice(running_.end(), vacant_, vacant_.begin());

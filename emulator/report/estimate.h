@@ -1,4 +1,4 @@
-// The time that a GPU is estimated to take, and the reasons for it. docs/estimate.md explains the model.
+// The time that a GPU is estimated to take, and the reasons for it. docs/student/estimate.md explains the model.
 #pragma once
 
 #include <array>

@@ -1,4 +1,4 @@
-// Measures a GPU, and prints the file that the estimate needs for it. docs/estimate.md says how to run it.
+// Measures a GPU, and prints the file that the estimate needs for it. docs/student/estimate.md says how to run it.
 #include "timing.h"
 
 int main() {

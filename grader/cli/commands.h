@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "grader/build/nvcc_line.h"
+#include "grader/pipeline/compile/nvcc_line.h"
 
 namespace lab {
 
@@ -64,11 +64,14 @@ struct ExecArguments {
   std::vector<std::string> program_arguments;
 };
 
-struct ClavicleArguments {
+/// For a command that comes with an exercise.
+struct CourseCommandArguments {
+  std::string exercise;
   std::vector<std::string> pictures;
-  std::string folder = "output/clavicle";
+  std::string folder;
   AnswerChoice answer;
-  std::vector<std::string> sources;  ///< Each takes the place of one stage's answer.
+  std::vector<std::string>
+      sources;  ///< Each --source, where the command takes pictures and so may join several answers.
   std::string backend = "auto";
 };
 
@@ -91,7 +94,8 @@ struct BenchArguments {
   std::string format = "text";
 };
 
-struct EstimatesArguments {
+/// No names means all exercises.
+struct ExerciseArguments {
   std::vector<std::string> exercises;
 };
 
@@ -102,10 +106,14 @@ struct MutantsArguments {
   std::string backend = "auto";
 };
 
-struct CameraLibraryArguments {
-  std::string folder = "output/camera-library";
-  AnswerChoice answer;
-  std::string backend = "auto";
+struct CompileArguments {
+  std::vector<std::string> exercises;
+  std::string copy_to;
+  std::string call;
+};
+
+struct NewArguments {
+  std::string name;
 };
 
 int status_command();
@@ -114,12 +122,15 @@ int grade_command(const GradeArguments& arguments);
 int run_command(const RunArguments& arguments);
 int profile_command(const ProfileArguments& arguments);
 int exec_command(const ExecArguments& arguments);
-int clavicle_command(const ClavicleArguments& arguments);
+int course_command(const CourseCommandArguments& arguments);
 int sweep_command(const SweepArguments& arguments);
 int bench_command(const BenchArguments& arguments);
-int camera_library_command(const CameraLibraryArguments& arguments);
+int compile_command(const CompileArguments& arguments);
+int new_command(const NewArguments& arguments);
+int update_command(const ExerciseArguments& arguments);
+int check_command(const MutantsArguments& arguments);
 int mutants_command(const MutantsArguments& arguments);
-int estimates_command(const EstimatesArguments& arguments);
+int estimates_command(const ExerciseArguments& arguments);
 int references_command();
 
 }  // namespace lab

@@ -2,13 +2,16 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cstdio>
+#include <set>
 
-#include "grader/base/errors.h"
-#include "grader/base/installation.h"
-#include "grader/base/text.h"
+#include "grader/cluster/node.h"
 #include "grader/course/progress.h"
-#include "grader/slurm/node.h"
+#include "grader/output/speed_text.h"
+#include "grader/support/errors.h"
+#include "grader/support/installation.h"
+#include "grader/support/text.h"
 
 namespace lab {
 
@@ -28,6 +31,12 @@ std::optional<Gpu> choose_gpu(const std::string& backend) {
 void require_own_course(const Course& course) {
   if (!is_installed_copy(course.folder)) return;
   throw UsageError("You are not in a course folder. Go to yours, or make one: lab init DIR");
+}
+
+std::vector<const Assignment*> named_assignments(const Course& course, const std::vector<std::string>& names) {
+  std::set<const Assignment*> named;
+  for (const std::string& name : names.empty() ? course.exercise_names() : names) named.insert(&course.find(name));
+  return {named.begin(), named.end()};
 }
 
 Answer load_answer(const Course& course, const Assignment& assignment, const AnswerChoice& choice) {
@@ -64,6 +73,10 @@ std::string hint_command_line(const Course& course, const Exercise& exercise) {
   return printable(lab_command(course) + " hint " + exercise.name());
 }
 
+std::string stuck_text(const Answer& answer) {
+  return answer.assignment.has_hints ? "  Stuck? " + hint_command_line(answer.course, answer.exercise()) + "\n" : "";
+}
+
 namespace {
 
 /// The TODOs are comments, so a starter may be mended in those alone.
@@ -83,7 +96,7 @@ std::string todo_text(const Answer& answer) {
     text += fmt::format("  There is a newer starter. To take it: {} reset {}\n", lab_command(answer.course),
                         answer.exercise().name());
   }
-  return printable(text + "  Stuck? " + hint_command_line(answer.course, answer.exercise()) + "\n");
+  return printable(text) + stuck_text(answer);
 }
 
 void print(const std::string& text) {

@@ -5,7 +5,7 @@
 #include <string>
 
 #include "grader/cli/commands.h"
-#include "grader/grading/answer.h"
+#include "grader/pipeline/grade/answer.h"
 
 namespace lab {
 
@@ -14,6 +14,9 @@ std::optional<Gpu> choose_gpu(const std::string& backend);
 
 /// Throws UsageError if `course` is an installed lab's own copy, which holds nobody's answers.
 void require_own_course(const Course& course);
+
+/// In the order of the course. No names means all.
+std::vector<const Assignment*> named_assignments(const Course& course, const std::vector<std::string>& names);
 
 Answer load_answer(const Course& course, const Assignment& assignment, const AnswerChoice& choice);
 
@@ -24,6 +27,9 @@ std::string lab_command(const Course& course);
 
 /// The command that gives the next hint.
 std::string hint_command_line(const Course& course, const Exercise& exercise);
+
+/// A line that offers it; or nothing, where the course has turned hints off.
+std::string stuck_text(const Answer& answer);
 
 /// What to do about an exercise that has not been started.
 std::string todo_text(const Answer& answer);

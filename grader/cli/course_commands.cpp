@@ -4,11 +4,11 @@
 
 #include <algorithm>
 
-#include "grader/base/text.h"
 #include "grader/cli/common.h"
-#include "grader/cli/standing.h"
-#include "grader/grading/pictures.h"
-#include "grader/picture/picture.h"
+#include "grader/cli/exercise_status.h"
+#include "grader/pipeline/grade/pictures.h"
+#include "grader/support/picture/picture.h"
+#include "grader/support/text.h"
 
 namespace lab {
 namespace {
@@ -20,7 +20,7 @@ size_t longest_folder(const Course& course) {
   return longest;
 }
 
-/// "04  greyscale", padded to line up.
+/// "07  blur", padded to line up.
 std::string label_of(const Course& course, const Exercise& exercise) {
   return fmt::format("{:{}}", exercise.number() + "  " + exercise.name(), longest_folder(course) + 1);
 }
@@ -40,7 +40,7 @@ std::string next_step(const Course& course, const Exercise& exercise, bool is_st
   step("Edit", shown(course.student_file(exercise)));
   step("Check", fmt::format("{} grade {}", lab_command(course), exercise.name()));
   step("Or", lab_command(course) + " watch    (grades at each save)");
-  if (is_started) step("Stuck?", hint_command_line(course, exercise));
+  if (is_started && course.find(exercise.name()).has_hints) step("Stuck?", hint_command_line(course, exercise));
   if (is_beginning && fs::exists(cluster_lesson)) {
     text += fmt::format("Optional, if you have an account on a cluster: {}\n", shown(cluster_lesson));
   }
@@ -59,12 +59,12 @@ int status_command() {
   double score = 0;
   double max_score = 0;
   for (const Assignment& assignment : course.assignments) {
-    const Standing standing = standing_of(course, assignment, progress);
-    print(fmt::format("{}  {:>5}/{}  {}\n", label_of(course, *assignment.exercise), marks_text(standing.score),
-                      marks_text(assignment.max_score()), style.paint(standing.state, standing.ink)));
-    score += standing.score;
+    const ExerciseStatus status = status_of(course, assignment, progress);
+    print(fmt::format("{}  {:>5}/{}  {}\n", label_of(course, *assignment.exercise), marks_text(status.score),
+                      marks_text(assignment.max_score()), style.paint(status.state, status.ink)));
+    score += status.score;
     max_score += assignment.max_score();
-    if (&assignment == current) next = next_step(course, *assignment.exercise, standing.is_started);
+    if (&assignment == current) next = next_step(course, *assignment.exercise, status.is_started);
   }
   if (next.empty()) {
     next = score < max_score

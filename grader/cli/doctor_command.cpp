@@ -4,13 +4,13 @@
 
 #include <array>
 
-#include "grader/base/installation.h"
-#include "grader/base/text.h"
 #include "grader/cli/common.h"
+#include "grader/cli/doctor/checks.h"
 #include "grader/cli/help_commands.h"
-#include "grader/doctor/checks.h"
-#include "grader/result/style.h"
-#include "grader/slurm/node.h"
+#include "grader/cluster/node.h"
+#include "grader/output/style.h"
+#include "grader/support/installation.h"
+#include "grader/support/text.h"
 
 namespace lab {
 namespace {

@@ -6,17 +6,17 @@
 #include <map>
 
 #include "emulator/report/options.h"
-#include "grader/base/errors.h"
-#include "grader/base/text.h"
-#include "grader/build/course_flags.h"
 #include "grader/cli/common.h"
-#include "grader/estimate/advice.h"
-#include "grader/estimate/gpu_file.h"
-#include "grader/estimate/resources.h"
-#include "grader/judge/cost.h"
-#include "grader/judge/ending.h"
-#include "grader/result/json.h"
-#include "grader/result/text.h"
+#include "grader/output/json.h"
+#include "grader/output/text.h"
+#include "grader/pipeline/compile/course_flags.h"
+#include "grader/pipeline/estimate/advice.h"
+#include "grader/pipeline/estimate/gpu_file.h"
+#include "grader/pipeline/estimate/resources.h"
+#include "grader/pipeline/judge/cost.h"
+#include "grader/pipeline/judge/ending.h"
+#include "grader/support/errors.h"
+#include "grader/support/text.h"
 
 namespace lab {
 namespace {

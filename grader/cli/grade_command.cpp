@@ -3,17 +3,17 @@
 
 #include <algorithm>
 
-#include "grader/base/errors.h"
-#include "grader/base/suggestion.h"
-#include "grader/base/text.h"
-#include "grader/bench/speed_mark.h"
 #include "grader/cli/common.h"
+#include "grader/cli/on_demand.h"
 #include "grader/cli/report.h"
 #include "grader/course/progress.h"
-#include "grader/grading/grade.h"
-#include "grader/result/json.h"
-#include "grader/result/junit.h"
-#include "grader/result/text.h"
+#include "grader/output/json.h"
+#include "grader/output/junit.h"
+#include "grader/output/text.h"
+#include "grader/pipeline/grade/grade.h"
+#include "grader/support/errors.h"
+#include "grader/support/suggestion.h"
+#include "grader/support/text.h"
 
 namespace lab {
 namespace {
@@ -21,7 +21,7 @@ namespace {
 /// All are read before any is graded, so that a mistyped name or path is reported at once.
 std::vector<Answer> load_answers(const Course& course, const GradeArguments& arguments) {
   if (arguments.exercises.size() != 1 && (!arguments.answer.source.empty() || !arguments.only_case.empty())) {
-    throw UsageError("--source and --case need exactly one exercise, as in: grade greyscale --source answer.cu");
+    throw UsageError("--source and --case need exactly one exercise, as in: grade NAME --source answer.cu");
   }
   std::vector<const Assignment*> chosen;
   for (const std::string& name : arguments.exercises) {
@@ -78,7 +78,7 @@ std::string next_step_text(const Answer& answer, const GradeArguments& arguments
   if (result.verdict == Verdict::kError)
     return fmt::format("  To find out why: {} doctor\n", lab_command(answer.course));
   if (arguments.answer.solution || arguments.answer.tuned || !is_marked(result.verdict)) return "";
-  if (result.verdict != Verdict::kPass) return "  Stuck? " + hint_command_line(answer.course, answer.exercise()) + "\n";
+  if (result.verdict != Verdict::kPass) return stuck_text(answer);
   if (!arguments.answer.is_students_own() || result.score == result.max_score) return "";
   return fmt::format("  Line by line: {} profile {}\n", lab_command(answer.course), result.name);
 }
@@ -103,10 +103,14 @@ int grade_command(const GradeArguments& arguments) {
   Report report(course, arguments);
   ExitStatus status = kAllPassed;
   for (const Answer& answer : answers) {
+    std::future<Build> started = std::async(is_unattempted(answer) ? std::launch::deferred : std::launch::async,
+                                            build_for_grading, std::cref(answer), options);
+    options.started = &started;
     const std::vector<Case> cases = choose_cases(answer, arguments.only_case, result.seed);
-    Exhibit exhibit;
-    options.exhibit = &exhibit;
-    ExerciseResult graded = grade_with_speed(answer, cases, options);
+    ReportData report_data;
+    options.report_data = &report_data;
+    ExerciseResult graded =
+        (speed_marks(course, answer.exercise()) ? on_demand<SpeedCommands>().grade : grade)(answer, cases, options);
     if (graded.smallest_failure) {
       graded.smallest_failure->replay = replay_command(answer, arguments, result.seed, *graded.smallest_failure);
     }
@@ -116,7 +120,7 @@ int grade_command(const GradeArguments& arguments) {
     if (as_text)
       print(exercise_text(graded, style_for(STDOUT_FILENO)) + next_step_text(answer, arguments, graded) + "\n");
     status = std::max(status, exit_status_of(graded.verdict));
-    report.add(answer, cases, graded, exhibit, result);
+    report.add(answer, cases, graded, report_data, result);
     result.exercises.push_back(std::move(graded));
   }
   print(closing_text(result, arguments.format));

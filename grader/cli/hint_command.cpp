@@ -3,12 +3,12 @@
 
 #include <algorithm>
 
-#include "grader/base/errors.h"
-#include "grader/base/text.h"
 #include "grader/cli/common.h"
+#include "grader/cli/exercise_status.h"
 #include "grader/cli/help_commands.h"
-#include "grader/cli/standing.h"
 #include "grader/course/hints.h"
+#include "grader/support/errors.h"
+#include "grader/support/text.h"
 
 namespace lab {
 namespace {
@@ -87,8 +87,10 @@ int hint_command(const HintArguments& arguments) {
     return kAllPassed;
   }
   const Exercise& exercise = *assignment->exercise;
+  if (!assignment->has_hints) throw UsageError(fmt::format("This course gives no hints for {}.", exercise.name()));
   const std::vector<Hint> hints = parse_hints(decode_text(read_file(hints_file(exercise), kMegabyte)));
-  if (hints.empty()) throw LabError(shown(hints_file(exercise)) + " holds no hint. docs/new-exercise.md shows how.");
+  if (hints.empty())
+    throw LabError(shown(hints_file(exercise)) + " holds no hint. docs/instructor/new-exercise.md shows how.");
 
   const size_t before = hints_seen(course.folder, exercise.name());
   const size_t seen = std::min(arguments.seen ? before : before + 1, hints.size());

@@ -7,15 +7,14 @@
 #include <memory>
 
 #include "emulator/report/options.h"
-#include "grader/base/errors.h"
-#include "grader/base/installation.h"
-#include "grader/base/suggestion.h"
-#include "grader/build/stand_in.h"
-#include "grader/cli/class_command.h"
 #include "grader/cli/common.h"
-#include "grader/cli/distribution_commands.h"
 #include "grader/cli/help_commands.h"
+#include "grader/cli/on_demand.h"
 #include "grader/cli/slurm_command.h"
+#include "grader/pipeline/compile/stand_in.h"
+#include "grader/support/errors.h"
+#include "grader/support/installation.h"
+#include "grader/support/suggestion.h"
 
 namespace lab {
 namespace {
@@ -28,6 +27,32 @@ Arguments& bind(CLI::App& command, Action& action, int (*run)(const Arguments&))
   const auto arguments = std::make_shared<Arguments>();
   command.callback([&action, run, arguments] { action = [run, arguments] { return run(*arguments); }; });
   return *arguments;
+}
+
+template <typename Commands, typename Arguments>
+Arguments& bind(CLI::App& command, Action& action, int (*Commands::*run)(const Arguments&)) {
+  const auto arguments = std::make_shared<Arguments>();
+  command.callback(
+      [&action, run, arguments] { action = [run, arguments] { return (on_demand<Commands>().*run)(*arguments); }; });
+  return *arguments;
+}
+
+/// Those of the course, as far as they can be read: a mistake in one is for the command to report, and not for --help.
+std::vector<const Rubric*> readable_rubrics(bool may_compile) {
+  std::vector<const Rubric*> rubrics;
+  try {
+    for (const auto& [name, place] : find_rubrics(course_folder())) {
+      if (may_compile || fs::exists(place.course / place.folder / "rubric.toml"))
+        rubrics.push_back(exercise_in(course_folder(), name).rubric);
+    }
+  } catch (const std::runtime_error&) {
+    return rubrics;
+  }
+  return rubrics;
+}
+
+void add_slurm_flag(CLI::App& command) {
+  command.add_flag("--slurm")->description("Run it on a compute node of this cluster")->disable_flag_override();
 }
 
 void add_backend(CLI::App& command, std::string& backend) {
@@ -77,12 +102,12 @@ void add_grade(CLI::App& app, Action& action) {
       ->type_name("DIR");
 }
 
-void add_mutants(CLI::App& app, Action& action) {
-  CLI::App& command =
-      *app.add_subcommand("mutants", "Put small mistakes into the solutions, and check that each fails");
-  MutantsArguments& arguments = bind(command, action, mutants_command);
+void add_mutants(CLI::App& app, Action& action, const char* name, const char* help,
+                 decltype(&TeachingCommands::mutants) run) {
+  CLI::App& command = *app.add_subcommand(name, help);
+  MutantsArguments& arguments = bind(command, action, run);
   command.add_option("exercise", arguments.exercises, "The exercises; all of them if none is named");
-  command.add_option("--sample", arguments.sample, "Try only this many, chosen by the seed")
+  command.add_option("--sample", arguments.sample, "Try only this many mutants, chosen by the seed")
       ->type_name("N")
       ->check(CLI::Range(1, 100'000).description(""));
   add_seed(command, arguments.seed, "Make the same sample and the same cases as an earlier run");
@@ -108,7 +133,7 @@ void add_help(CLI::App& app, Action& action) {
   add_backend(doctor, bind(doctor, action, doctor_command).backend);
 }
 
-void add_run(CLI::App& app, Action& action) {
+void add_run(CLI::App& app, Action& action, const std::vector<const Rubric*>& rubrics) {
   CLI::App& command = *app.add_subcommand("run", "Put a picture through your answer, and see what comes out");
   RunArguments& arguments = bind(command, action, run_command);
   command.add_option("exercise", arguments.exercise, "The exercise")->required();
@@ -117,9 +142,9 @@ void add_run(CLI::App& app, Action& action) {
       ->type_name("DIR");
   add_answer_choice(command, arguments.answer);
   add_backend(command, arguments.backend);
-  for (const auto& [exercise_name, exercise] : all_exercises()) {
-    for (const RunOption& option : exercise.options) {
-      const std::string help = "For " + exercise_name + ": " + option.help;
+  for (const Rubric* rubric : rubrics) {
+    for (const RunOption& option : rubric->exercise.options) {
+      const std::string help = "For " + rubric->exercise.name() + ": " + option.help;
       if (CLI::Option* shared = command.get_option_no_throw(option.name)) {
         if (shared->get_description().find(option.help) == std::string::npos)
           shared->description(shared->get_description() + "\n" + help);
@@ -199,11 +224,18 @@ void add_exec(CLI::App& app, Action& action, ExecArguments taken) {
   add_backend(command, arguments.backend);
 }
 
-void add_clavicle(CLI::App& app, Action& action) {
-  CLI::App& command = *app.add_subcommand("clavicle", "Take the collarbones out of chest radiographs: the capstone");
-  ClavicleArguments& arguments = bind(command, action, clavicle_command);
-  command.add_option("picture", arguments.pictures, "Radiographs; the course's phantom if none is named");
-  command.add_option("-o,--output", arguments.folder, "The folder for the results (output/clavicle)")->type_name("DIR");
+void add_course_command(CLI::App& app, Action& action, const Exercise& exercise, const CourseCommand& declared) {
+  CLI::App& command = *app.add_subcommand(declared.name, declared.help);
+  CourseCommandArguments& arguments = bind(command, action, course_command);
+  arguments = {.exercise = exercise.name(), .folder = "output/" + declared.name};
+  command.add_option("-o,--output", arguments.folder, declared.output_help + " (" + arguments.folder + ")")
+      ->type_name("DIR");
+  add_backend(command, arguments.backend);
+  if (declared.pictures_help.empty()) {
+    add_answer_choice(command, arguments.answer);
+    return;
+  }
+  command.add_option("picture", arguments.pictures, declared.pictures_help);
   CLI::Option* solution =
       command.add_flag("--solution", arguments.answer.solution, "Use the course's solutions, not your files");
   command.add_flag("--tuned", arguments.answer.tuned, "The same, with tuned kernels where the course has them")
@@ -211,12 +243,12 @@ void add_clavicle(CLI::App& app, Action& action) {
   command.add_option("--source", arguments.sources, "Use this file for its stage; may be repeated")
       ->type_name("FILE")
       ->allow_extra_args(false);
-  add_backend(command, arguments.backend);
+  add_slurm_flag(command);
 }
 
 void add_sweep(CLI::App& app, Action& action) {
   CLI::App& command = *app.add_subcommand("sweep", "Run your kernel with blocks of many shapes, and chart their cost");
-  SweepArguments& arguments = bind(command, action, sweep_command);
+  SweepArguments& arguments = bind(command, action, &SpeedCommands::sweep);
   command.add_option("exercise", arguments.exercise, "The exercise")->required();
   command.add_option("--block", arguments.blocks, "Try this block, such as 32x8, in place of the usual ones")
       ->type_name("XxY")
@@ -234,7 +266,7 @@ void add_sweep(CLI::App& app, Action& action) {
 
 void add_bench(CLI::App& app, Action& action) {
   CLI::App& command = *app.add_subcommand("bench", "Time your answers beside tuned kernels and libraries");
-  BenchArguments& arguments = bind(command, action, bench_command);
+  BenchArguments& arguments = bind(command, action, &SpeedCommands::bench);
   command.add_option("name", arguments.names, "The benchmarks to run; all of them if none is named");
   command.add_option("-o,--output", arguments.folder, "The folder for roofline.svg (output/bench)")->type_name("DIR");
   // Its value goes after an equals sign, so that a benchmark's name can follow the option.
@@ -247,16 +279,28 @@ void add_bench(CLI::App& app, Action& action) {
 void add_estimates(CLI::App& app, Action& action) {
   CLI::App& command =
       *app.add_subcommand("estimates", "Record the solutions' estimated times, which marks are measured by");
-  command.add_option("exercise", bind(command, action, estimates_command).exercises, "All of them if none is named");
+  command.add_option("exercise", bind(command, action, &SpeedCommands::estimates).exercises,
+                     "All of them if none is named");
 }
 
-void add_camera_library(CLI::App& app, Action& action) {
-  CLI::App& command = *app.add_subcommand("camera-library", "Build your answer to camera into a library for C");
-  CameraLibraryArguments& arguments = bind(command, action, camera_library_command);
-  command.add_option("-o,--output", arguments.folder, "The folder for libtrt.so and trt.h (output/camera-library)")
+void add_authoring(CLI::App& app, Action& action) {
+  CLI::App& fresh = *app.add_subcommand("new", "Write a working exercise for you to edit, and add it to course.toml");
+  fresh.add_option("name", bind(fresh, action, &TeachingCommands::new_exercise).name, "Its name")->required();
+
+  CLI::App& update = *app.add_subcommand("update", "Write again all that is generated from an exercise's own files");
+  update.add_option("exercise", bind(update, action, &TeachingCommands::update).exercises,
+                    "All of them if none is named");
+
+  add_mutants(app, action, "check", "Prove that an exercise is sound", &TeachingCommands::check);
+  add_mutants(app, action, "mutants", "Put small mistakes into the solutions, and check that each fails",
+              &TeachingCommands::mutants);
+
+  CLI::App& compile = *app.add_subcommand("compile", "Compile the rubrics now, and not when each is first needed");
+  CompileArguments& arguments = bind(compile, action, compile_command);
+  compile.add_option("exercise", arguments.exercises, "All of them if none is named");
+  compile.add_option("--copy-to", arguments.copy_to, "Copy the compiled code here, as an installation does")
       ->type_name("DIR");
-  add_answer_choice(command, arguments.answer);
-  add_backend(command, arguments.backend);
+  compile.add_option("--call", arguments.call, "Only write the object that calls the entry point")->type_name("FILE");
 }
 
 void add_only(CLI::App& command, std::vector<std::string>& only, const char* help) {
@@ -265,21 +309,21 @@ void add_only(CLI::App& command, std::vector<std::string>& only, const char* hel
 
 void add_distribution(CLI::App& app, Action& action) {
   CLI::App& init = *app.add_subcommand("init", "Make a course folder to work in, or bring yours up to date");
-  init.add_option("folder", bind(init, action, init_command).folder, "The folder")->required();
+  init.add_option("folder", bind(init, action, &TeachingCommands::init).folder, "The folder")->required();
 
   CLI::App& handout = *app.add_subcommand("handout", "Make or update the students' repository, with no solutions");
-  HandoutArguments& given = bind(handout, action, handout_command);
+  HandoutArguments& given = bind(handout, action, &TeachingCommands::handout);
   handout.add_option("folder", given.folder, "A new folder, or an earlier handout")->required();
   add_only(handout, given.only, "Give out these, and those given out before; otherwise all of course.toml");
 
   CLI::App& gradescope = *app.add_subcommand("gradescope", "Make an autograder to upload to Gradescope");
-  GradescopeArguments& zipped = bind(gradescope, action, gradescope_command);
+  GradescopeArguments& zipped = bind(gradescope, action, &TeachingCommands::gradescope);
   gradescope.add_option("-o,--output", zipped.zip, "The zip (autograder.zip)")->type_name("FILE");
   add_only(gradescope, zipped.only, "Grade these; otherwise all of course.toml");
   gradescope.add_option("--minutes", zipped.minutes, "The assignment's timeout (10)")->check(CLI::Range(1U, 40U));
 
   CLI::App& autograde = *app.add_subcommand("autograde", "Grade one submission, as that autograder does");
-  AutogradeArguments& graded = bind(autograde, action, autograde_command);
+  AutogradeArguments& graded = bind(autograde, action, &TeachingCommands::autograde);
   autograde.add_option("folder", graded.submission, "One student's files")->required();
   autograde.add_option("-o,--output", graded.results, "Gradescope's results.json")->type_name("FILE")->required();
   autograde.add_option("--seconds", graded.seconds, "Stop after this long (540)")->check(CLI::Range(1U, 86'400U));
@@ -287,7 +331,7 @@ void add_distribution(CLI::App& app, Action& action) {
 
 void add_class(CLI::App& app, Action& action) {
   CLI::App& command = *app.add_subcommand("class", "Grade a whole class; run it again to resume or to regrade");
-  ClassArguments& arguments = bind(command, action, class_command);
+  ClassArguments& arguments = bind(command, action, &TeachingCommands::grade_class);
   command.add_option("submissions", arguments.source,
                      "A folder with one for each student, or Canvas's or Moodle's zip");
   command.add_option("-o,--output", arguments.folder, "The folder for marks, pages and records")
@@ -328,9 +372,8 @@ void add_class(CLI::App& app, Action& action) {
 
 /// Comes after the commands that it gives --slurm to.
 void add_slurm(CLI::App& app, Action& action) {
-  for (CLI::App* command : app.get_subcommands([](CLI::App* one) { return can_be_submitted(one->get_name()); })) {
-    command->add_flag("--slurm")->description("Run it on a compute node of this cluster")->disable_flag_override();
-  }
+  for (const char* name : {"grade", "run", "exec", "bench", "sweep", "doctor"})
+    add_slurm_flag(*app.get_subcommand(name));
   CLI::App& command = *app.add_subcommand("slurm-options", "Print the cluster settings, for sbatch and its kin");
   command.add_option("--for", bind(command, action, slurm_options_command).program, "What the words are for (sbatch)")
       ->check(CLI::IsMember({"sbatch", "class", "srun", "module"}));
@@ -340,7 +383,7 @@ void add_slurm(CLI::App& app, Action& action) {
 int start(const CLI::App& app, const Action& action, const std::vector<std::string>& words) {
   if (app.get_subcommands().empty()) return action();
   const CLI::App& command = *app.get_subcommands().front();
-  if (!can_be_submitted(command.get_name())) return action();
+  if (command.get_name() == "class" || command.get_option_no_throw("--slurm") == nullptr) return action();
   CommandLine line{{std::find(words.begin(), words.end(), command.get_name()), words.end()}};
   for (const CLI::Option* option : command.get_options()) {
     if (option->count() > 0) line.given[option->get_name()] = option->results();
@@ -358,7 +401,9 @@ void require_command(CLI::App& app, const std::string& word) {
   std::vector<std::string> names;
   for (const CLI::App* command : app.get_subcommands(nullptr)) names.push_back(command->get_name());
   if (word.starts_with('-') || std::find(names.begin(), names.end(), word) != names.end()) return;
-  if (all_exercises().contains(word)) throw UsageError(word + " is an exercise, not a command. Try: grade " + word);
+  load_course(course_folder());  // A mistake in a rubric may be why its command is missing.
+  if (find_rubrics(course_folder()).contains(word))
+    throw UsageError(word + " is an exercise, not a command. Try: grade " + word);
   names.insert(names.end(), {"--help", "--version"});
   throw UsageError("There is no command \"" + word + "\"." + suggestion(word, names) + " --help lists them all.");
 }
@@ -375,18 +420,20 @@ int dispatch(int argc, char** argv) {
   add_plain(app, action, "list", "List the exercises", list_command);
   add_grade(app, action);
   add_help(app, action);
-  add_run(app, action);
+  const std::vector<const Rubric*> rubrics = readable_rubrics(first == "run");
+  add_run(app, action, rubrics);
   add_profile(app, action);
   add_exec(app, action, first == "exec" ? take_foreign_words(words) : ExecArguments{});
   app.add_subcommand("nvcc", "Stand in for nvcc, and build programs that run on the emulator");
-  add_clavicle(app, action);
+  for (const Rubric* rubric : rubrics) {
+    if (const auto& command = rubric->command) add_course_command(app, action, rubric->exercise, *command);
+  }
   add_sweep(app, action);
   add_bench(app, action);
-  add_camera_library(app, action);
   add_distribution(app, action);
   add_class(app, action);
   add_slurm(app, action);
-  add_mutants(app, action);
+  add_authoring(app, action);
   add_estimates(app, action);
   add_plain(app, action, "references", "Draw the expected pictures in reference_images/ again", references_command);
   add_plain(app, action, "test", "Test the lab itself; --full adds the slow tests",

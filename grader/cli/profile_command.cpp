@@ -1,9 +1,9 @@
 #include <unistd.h>
 
 #include "grader/cli/common.h"
-#include "grader/estimate/gpu_file.h"
-#include "grader/grading/once.h"
-#include "grader/result/text.h"
+#include "grader/output/text.h"
+#include "grader/pipeline/estimate/gpu_file.h"
+#include "grader/pipeline/grade/single_run.h"
 
 namespace lab {
 

@@ -6,11 +6,11 @@
 #include <array>
 #include <ctime>
 
-#include "grader/base/errors.h"
-#include "grader/base/text.h"
 #include "grader/cli/common.h"
-#include "grader/cli/standing.h"
-#include "grader/report/store.h"
+#include "grader/cli/exercise_status.h"
+#include "grader/output/report/store.h"
+#include "grader/support/errors.h"
+#include "grader/support/text.h"
 
 namespace lab {
 namespace {
@@ -35,10 +35,10 @@ std::string record_of(const Result& grading) {
                      grading.gpu.empty() ? "emulator" : "emulator and the " + grading.gpu, grading.seed);
 }
 
-Tone tone_of(const Standing& standing) {
-  if (standing.is_done) return Tone::kGood;
-  if (!standing.is_started) return Tone::kPlain;
-  return standing.ink == Ink::kRed ? Tone::kBad : Tone::kWarn;
+Tone tone_of(const ExerciseStatus& status) {
+  if (status.is_done) return Tone::kGood;
+  if (!status.is_started) return Tone::kPlain;
+  return status.ink == Ink::kRed ? Tone::kBad : Tone::kWarn;
 }
 
 bool is_of_todays_file(const ExercisePart& part, const Course& course, const Assignment& assignment) try {
@@ -54,9 +54,9 @@ std::vector<ExerciseProgress> gather_progress(const Course& course, std::vector<
   std::vector<ExerciseProgress> progress;
   for (const Assignment& assignment : course.assignments) {
     const Exercise& exercise = *assignment.exercise;
-    const Standing standing = standing_of(course, assignment, attempts);
-    progress.push_back({&assignment, standing.state, tone_of(standing), standing.score, &assignment == next});
-    if (!standing.is_started || std::ranges::find(parts, &exercise, &ShownPart::exercise) != parts.end()) continue;
+    const ExerciseStatus status = status_of(course, assignment, attempts);
+    progress.push_back({&assignment, status.state, tone_of(status), status.score, &assignment == next});
+    if (!status.is_started || std::ranges::find(parts, &exercise, &ShownPart::exercise) != parts.end()) continue;
     if (std::optional<ExercisePart> part = load_part(course, exercise)) {
       const bool is_outdated = !is_of_todays_file(*part, course, assignment);
       parts.push_back({&exercise, std::move(*part), is_outdated});
@@ -68,13 +68,13 @@ std::vector<ExerciseProgress> gather_progress(const Course& course, std::vector<
 }  // namespace
 
 void Report::add(const Answer& answer, const std::vector<Case>& cases, const ExerciseResult& result,
-                 const Exhibit& exhibit, const Result& grading) {
+                 const ReportData& report_data, const Result& grading) {
   if (result.verdict == Verdict::kTodo && is_progress()) return;
   attempt(fmt::format("The report will not keep {}", result.name), [&] {
     const auto place = result.verdict == Verdict::kPass ? parts_.size() : failures_++;
     const auto added =
         parts_.insert(parts_.begin() + static_cast<ptrdiff_t>(std::min(place, parts_.size())),
-                      {&answer.exercise(), exercise_part(answer, cases, result, exhibit, record_of(grading))});
+                      {&answer.exercise(), exercise_part(answer, cases, result, report_data, record_of(grading))});
     if (is_progress()) save_part(course_, answer.exercise(), added->part);
   });
 }

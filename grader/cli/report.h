@@ -2,7 +2,7 @@
 #pragma once
 
 #include "grader/cli/commands.h"
-#include "grader/report/report_page.h"
+#include "grader/output/report/report_page.h"
 
 namespace lab {
 
@@ -11,8 +11,8 @@ class Report {
   Report(const Course& course, const GradeArguments& arguments) : course_(course), arguments_(arguments) {}
 
   /// `grading` gives the back end and the seed.
-  void add(const Answer& answer, const std::vector<Case>& cases, const ExerciseResult& result, const Exhibit& exhibit,
-           const Result& grading);
+  void add(const Answer& answer, const std::vector<Case>& cases, const ExerciseResult& result,
+           const ReportData& report_data, const Result& grading);
 
   /// And says where.
   void write();

@@ -4,10 +4,10 @@
 
 #include <cerrno>
 
-#include "grader/base/errors.h"
-#include "grader/base/text.h"
 #include "grader/cli/common.h"
 #include "grader/cli/help_commands.h"
+#include "grader/support/errors.h"
+#include "grader/support/text.h"
 
 namespace lab {
 namespace {
@@ -32,7 +32,7 @@ fs::path set_aside(const fs::path& file) {
     if (claim >= 0 && close(claim) == 0 && rename(file.c_str(), kept.c_str()) == 0) return kept;
     const std::string cause = last_error();
     if (claim >= 0) unlink(kept.c_str());
-    throw LabError(fmt::format("No copy of {} can be kept, so it was not reset: {}.", shown(file), cause));
+    throw LabError(fmt::format("No copy of it can be kept: {}.", cause));
   }
 }
 
@@ -53,11 +53,17 @@ int reset_command(const ResetArguments& arguments) {
   if (holds(file, starter)) {
     print(printable(shown(file)) + " is the starter already.\n");
   } else {
-    if (fs::exists(fs::symlink_status(file))) {
-      const fs::path kept = set_aside(file);
-      print(printable(fmt::format("Your work is kept in {}\n", shown(kept))));
+    // The starter is written first, so that on a full disk nothing has moved.
+    const fs::path draft = fmt::format("{}.{}.new", file.string(), getpid());
+    try {
+      write_file(draft, starter);
+      const fs::path kept = fs::exists(fs::symlink_status(file)) ? set_aside(file) : fs::path();
+      fs::rename(draft, file);
+      if (!kept.empty()) print(printable(fmt::format("Your work is kept in {}\n", shown(kept))));
+    } catch (const LabError& error) {
+      unlink(draft.c_str());
+      throw LabError(fmt::format("{} was not reset, and is as you left it. {}", shown(file), error.what()));
     }
-    write_file(file, starter);
     print(printable(shown(file)) + " is the starter again.\n");
   }
   warn_of_missing_header(course, exercise);

@@ -3,14 +3,14 @@
 
 #include <algorithm>
 
-#include "grader/base/errors.h"
-#include "grader/base/progress_bar.h"
-#include "grader/base/text.h"
 #include "grader/cli/common.h"
-#include "grader/grading/once.h"
-#include "grader/grading/pictures.h"
-#include "grader/result/preview.h"
-#include "grader/result/text.h"
+#include "grader/output/preview.h"
+#include "grader/output/text.h"
+#include "grader/pipeline/grade/pictures.h"
+#include "grader/pipeline/grade/single_run.h"
+#include "grader/support/errors.h"
+#include "grader/support/progress_bar.h"
+#include "grader/support/text.h"
 
 namespace lab {
 namespace {

@@ -6,13 +6,14 @@
 #include <algorithm>
 #include <set>
 
-#include "grader/base/errors.h"
-#include "grader/bench/contenders.h"
 #include "grader/cli/common.h"
-#include "grader/result/style.h"
-#include "grader/slurm/job.h"
-#include "grader/slurm/node.h"
-#include "grader/slurm/options.h"
+#include "grader/cli/on_demand.h"
+#include "grader/cluster/job.h"
+#include "grader/cluster/node.h"
+#include "grader/cluster/options.h"
+#include "grader/output/style.h"
+#include "grader/support/errors.h"
+#include "grader/support/installation.h"
 
 namespace lab {
 namespace {
@@ -53,16 +54,13 @@ fs::path standard_input() {
 
 }  // namespace
 
-bool can_be_submitted(const std::string& command) {
-  return std::set<std::string>{"grade", "run", "exec", "clavicle", "bench", "sweep", "doctor"}.contains(command);
-}
-
 int submit_command(const CommandLine& line) {
   const Course course = load_course(course_folder());
   const std::string& name = line.words.front();
   for (const std::string& exercise : values_of(line, "exercise")) (void)course.find(exercise);
-  if (name == "bench") (void)select_benchmarks(course, values_of(line, "name"));
+  if (name == "bench") (void)on_demand<SpeedCommands>().select(course, values_of(line, "name"));
 
+  build_part("lab_parts");  // A compute node may lack the tools for that.
   NodeCommand command{course.folder, line.words};
   const auto dashes = std::find(command.words.begin(), command.words.end(), "--");
   const auto is_flag = [](const std::string& word) { return word == "--slurm" || word.starts_with("--slurm="); };

@@ -17,9 +17,6 @@ struct SlurmOptionsArguments {
   std::string program = "sbatch";
 };
 
-/// Whether --slurm on this command means: run the same command line in a job.
-bool can_be_submitted(const std::string& command);
-
 /// Checks what can be checked without queueing, then runs the line in a job.
 int submit_command(const CommandLine& line);
 

@@ -3,12 +3,12 @@
 
 #include <algorithm>
 
-#include "grader/base/errors.h"
-#include "grader/base/text.h"
 #include "grader/cli/common.h"
+#include "grader/cli/exercise_status.h"
 #include "grader/cli/help_commands.h"
-#include "grader/cli/standing.h"
 #include "grader/course/saves.h"
+#include "grader/support/errors.h"
+#include "grader/support/text.h"
 
 namespace lab {
 namespace {
@@ -23,7 +23,7 @@ std::vector<fs::path> answer_files(const Course& course) {
 bool has_full_marks(const Course& course) {
   const auto progress = load_progress(course.folder);
   return std::ranges::all_of(course.assignments, [&](const Assignment& assignment) {
-    return standing_of(course, assignment, progress).score >= assignment.max_score();
+    return status_of(course, assignment, progress).score >= assignment.max_score();
   });
 }
 
@@ -63,7 +63,7 @@ struct Watch {
   bool arrive(const Assignment& assignment) {
     const Exercise& exercise = *assignment.exercise;
     print("\n" + style_for(STDOUT_FILENO).paint("Next: " + exercise.name(), Ink::kBold) + "\n");
-    if (standing_of(course, assignment, {}).is_started || !fs::exists(course.student_file(exercise))) {
+    if (status_of(course, assignment, {}).is_started || !fs::exists(course.student_file(exercise))) {
       return passes(assignment);
     }
     print(todo_text(load_answer(course, assignment, {})));

@@ -6,13 +6,13 @@
 
 #include <algorithm>
 
-#include "grader/base/environment.h"
-#include "grader/base/errors.h"
-#include "grader/base/files.h"
-#include "grader/base/installation.h"
-#include "grader/base/suggestion.h"
-#include "grader/base/text.h"
 #include "grader/course/given_files.h"
+#include "grader/support/environment.h"
+#include "grader/support/errors.h"
+#include "grader/support/files.h"
+#include "grader/support/installation.h"
+#include "grader/support/suggestion.h"
+#include "grader/support/text.h"
 
 namespace lab {
 namespace {
@@ -33,7 +33,8 @@ std::optional<fs::path> enclosing_course() {
 /// Such a folder has no source, and need not be in git.
 bool is_from_init(const fs::path& folder) {
   std::error_code unreadable;
-  return fs::exists(folder / kRecordFile, unreadable) && !fs::exists(folder / "CMakeLists.txt", unreadable);
+  return fs::exists(folder / kRecordFile, unreadable) && !fs::exists(folder / "CMakeLists.txt", unreadable) &&
+         load_record(folder).value_or(Record()).command == "init";
 }
 
 /// For a student whose folder is older than the week's exercise.
@@ -97,14 +98,17 @@ fs::path Course::main_picture(const Exercise& exercise) const {
   return exercise.picture.empty() ? fs::path() : pictures() / exercise.picture;
 }
 
-fs::path starter_file(const Exercise& exercise) { return installation().exercises / exercise.folder / "starter.cu"; }
-fs::path hints_file(const Exercise& exercise) { return installation().exercises / exercise.folder / "hints.md"; }
+fs::path starter_file(const Exercise& exercise) { return exercise.rubric->path("starter.cu"); }
+fs::path hints_file(const Exercise& exercise) { return exercise.rubric->path("hints.md"); }
 
 std::vector<fs::path> earlier_starters(const Course& course, const Exercise& exercise) {
   std::vector<fs::path> files;
-  std::error_code none;
-  for (const fs::path& file : fs::directory_iterator(course.folder / "grader/exercises" / exercise.folder, none)) {
-    if (file.stem().string().starts_with("starter.") && file.extension() == ".cu") files.push_back(file);
+  for (const char* parent : {"rubrics", "grader/exercises"}) {
+    std::error_code none;
+    for (const fs::path& file : fs::directory_iterator(course.folder / parent / exercise.folder, none)) {
+      const bool is_starter = file.filename().string().starts_with("starter.") && file.extension() == ".cu";
+      if (is_starter && file != starter_file(exercise)) files.push_back(file);
+    }
   }
   std::sort(files.begin(), files.end());
   return files;

@@ -3,10 +3,11 @@
 
 #include <filesystem>
 #include <map>
+#include <memory>
 #include <string>
 #include <vector>
 
-#include "grader/exercise/exercise.h"
+#include "grader/course/rubric.h"
 
 namespace lab {
 
@@ -24,6 +25,9 @@ struct Assignment {
   double correctness = 0;
   double efficiency = 0;
   std::map<std::string, double> partial_credit;  ///< By group of cases.
+  bool has_hints = true;
+  bool is_private = false;         ///< Students get nothing of it.
+  std::shared_ptr<Rubric> rubric;  ///< Keeps `exercise` alive.
 
   [[nodiscard]] double max_score() const { return correctness + efficiency; }
 };
@@ -32,8 +36,9 @@ struct Course {
   std::filesystem::path folder;
   CourseLimits limits;
   std::vector<Assignment> assignments;  ///< In teaching order.
+  std::vector<std::string> hands_out;   ///< The instructor's own files and folders that students get.
 
-  /// Takes "greyscale", "04_greyscale", "4", or the path of the exercise's folder or answer. Throws UsageError.
+  /// Takes "blur", "07_blur", "7", or the path of the exercise's folder or answer. Throws UsageError.
   [[nodiscard]] const Assignment& find(const std::string& name) const;
   /// By its plain name only.
   [[nodiscard]] bool has_exercise(const std::string& name) const;
@@ -50,7 +55,6 @@ struct Course {
   [[nodiscard]] std::filesystem::path main_picture(const Exercise& exercise) const;
 };
 
-/// These belong to the grader, so that no edit in the course folder changes them.
 std::filesystem::path starter_file(const Exercise& exercise);
 std::filesystem::path hints_file(const Exercise& exercise);
 

@@ -3,12 +3,12 @@
 
 #include <algorithm>
 
-#include "grader/base/files.h"
-#include "grader/base/suggestion.h"
-#include "grader/base/text.h"
 #include "grader/course/course.h"
 #include "grader/course/speed_marks.h"
 #include "grader/course/toml_file.h"
+#include "grader/support/files.h"
+#include "grader/support/suggestion.h"
+#include "grader/support/text.h"
 
 namespace lab {
 namespace {
@@ -35,11 +35,13 @@ CourseLimits limits_of(const toml::node& node) {
   return limits;
 }
 
-const Exercise& exercise_of(const toml::node& node) {
-  const auto found = all_exercises().find(node.value_or(std::string()));
-  if (found != all_exercises().end()) return found->second;
+using Places = std::map<std::string, RubricPlace>;
+
+std::shared_ptr<Rubric> rubric_of(const toml::node& node, const Places& places) {
+  const auto found = places.find(node.value_or(std::string()));
+  if (found != places.end()) return std::make_shared<Rubric>(found->second);
   std::vector<std::string> names;
-  for (const auto& [name, exercise] : all_exercises()) names.push_back(name);
+  for (const auto& [name, place] : places) names.push_back(name);
   reject(node.source(), fmt::format("name must be one of: {}.{}{}", joined(names, ", "),
                                     node.is_string() ? fmt::format(" It is \"{}\".", **node.as_string()) : "",
                                     suggestion(node.value_or(std::string()), names)));
@@ -60,13 +62,21 @@ std::map<std::string, double> partial_credit_of(const toml::node& node, double c
   return credit;
 }
 
-Assignment assignment_of(const toml::node& node) {
-  check_table(node, "[[exercise]]", {"name", "correctness", "efficiency", "partial_credit"});
+Assignment assignment_of(const toml::node& node, const Places& places, bool has_hints) {
+  check_table(
+      node, "[[exercise]]",
+      {"name", "correctness", "efficiency", "partial_credit", "hints", "private", "tolerance", "limits", "parameters"});
   const toml::table& table = *node.as_table();
-  Assignment assignment{&exercise_of(required(table, "name")), marks_of(required(table, "correctness"), "correctness")};
+  const std::shared_ptr<Rubric> rubric = rubric_of(required(table, "name"), places);
+  read_adjustable(table, false, rubric->adjustable);
+  Assignment assignment{.exercise = &rubric->exercise,
+                        .correctness = marks_of(required(table, "correctness"), "correctness"),
+                        .has_hints = setting(table, "hints", has_hints),
+                        .is_private = setting(table, "private", false),
+                        .rubric = rubric};
   if (const toml::node* marks = table.get("efficiency")) {
     assignment.efficiency = marks_of(*marks, "efficiency");
-    if (assignment.efficiency > 0 && assignment.exercise->thresholds.empty() && !assignment.exercise->marks_time) {
+    if (assignment.efficiency > 0 && rubric->adjustable.limits.empty() && !assignment.exercise->marks_time) {
       reject(marks->source(), "this exercise has no efficiency limits, so efficiency must be 0.");
     }
   }
@@ -76,7 +86,8 @@ Assignment assignment_of(const toml::node& node) {
   return assignment;
 }
 
-SpeedMarks speed_marks_of(const toml::node& node, const std::string& exercise) {
+SpeedMarks speed_marks_of(const toml::node& node, const Rubric& rubric) {
+  const std::string exercise = rubric.exercise.name();
   check_table(node, "speed." + exercise, {"marks", "ratio", "benchmark"});
   const toml::table& table = *node.as_table();
   SpeedMarks speed{marks_of(required(table, "marks"), "marks")};
@@ -86,12 +97,11 @@ SpeedMarks speed_marks_of(const toml::node& node, const std::string& exercise) {
     if (!is_sane) reject(ratio->source(), "ratio must be from 0.01 to 100.");
   }
   std::vector<std::string> names;
-  for (const Benchmark* benchmark : all_benchmarks()) {
-    const std::vector<std::string>& exercises = benchmark->exercises;
-    if (benchmark->is_pipeline || std::count(exercises.begin(), exercises.end(), exercise) == 0) continue;
-    names.push_back(benchmark->name);
-    const bool is_chosen = table.contains("benchmark") ? table["benchmark"] == benchmark->name : names.size() == 1;
-    if (is_chosen) speed.benchmark = benchmark;
+  for (const Benchmark& benchmark : rubric.benchmarks()) {
+    if (benchmark.is_pipeline) continue;
+    names.push_back(benchmark.name);
+    const bool is_chosen = table.contains("benchmark") ? table["benchmark"] == benchmark.name : names.size() == 1;
+    if (is_chosen) speed.benchmark = &benchmark;
   }
   if (names.empty()) reject(node.source(), exercise + " has no benchmark, so it can have no marks for speed.");
   if (speed.benchmark == nullptr) reject(node.source(), "benchmark must be one of: " + joined(names, ", ") + ".");
@@ -100,7 +110,8 @@ SpeedMarks speed_marks_of(const toml::node& node, const std::string& exercise) {
 
 void check_speed_table(const toml::node& node, const Course& course) {
   check_table(node, "[speed]", course.exercise_names());
-  for (const auto& [name, entry] : *node.as_table()) speed_marks_of(entry, std::string(name.str()));
+  for (const auto& [name, entry] : *node.as_table())
+    speed_marks_of(entry, *course.find(std::string(name.str())).rubric);
 }
 
 }  // namespace
@@ -109,22 +120,23 @@ std::optional<SpeedMarks> speed_marks(const Course& course, const Exercise& exer
   const toml::table root = parse_settings(course.folder / "course.toml");
   const toml::node* entry = root["speed"][exercise.name()].node();
   if (entry == nullptr) return std::nullopt;
-  const SpeedMarks speed = speed_marks_of(*entry, exercise.name());
+  const SpeedMarks speed = speed_marks_of(*entry, *exercise.rubric);
   return speed.marks > 0 ? std::optional(speed) : std::nullopt;
 }
 
 Course load_course(const fs::path& folder) {
   const toml::table root = parse_settings(folder / "course.toml");
-  check_table(root, "the file", {"format", "limits", "slurm", "speed", "exercise"});
+  check_table(root, "the file", {"format", "limits", "slurm", "speed", "hints", "hands_out", "exercise"});
 
-  Course course{folder};
+  Course course{.folder = folder, .hands_out = paths_of(root, "hands_out")};
+  const Places places = find_rubrics(folder);
   if (const toml::node* limits = root.get("limits")) course.limits = limits_of(*limits);
   if (const toml::node* slurm = root.get("slurm")) check_slurm_table(*slurm);
   const toml::node& entries = required(root, "exercise");
   if (!entries.is_array_of_tables())
     reject(entries.source(), "each exercise needs a heading of its own, [[exercise]].");
   for (const toml::node& entry : *entries.as_array()) {
-    const Assignment assignment = assignment_of(entry);
+    const Assignment assignment = assignment_of(entry, places, setting(root, "hints", true));
     const std::string name = assignment.exercise->name();
     if (course.has_exercise(name)) reject(entry.source(), name + " is listed twice.");
     course.assignments.push_back(assignment);

@@ -6,9 +6,9 @@
 #include <algorithm>
 #include <sstream>
 
-#include "grader/base/errors.h"
-#include "grader/base/files.h"
-#include "grader/base/text.h"
+#include "grader/support/errors.h"
+#include "grader/support/files.h"
+#include "grader/support/text.h"
 
 namespace lab {
 namespace {

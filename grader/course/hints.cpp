@@ -1,6 +1,6 @@
 #include "grader/course/hints.h"
 
-#include "grader/base/text.h"
+#include "grader/support/text.h"
 
 namespace lab {
 namespace {

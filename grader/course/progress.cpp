@@ -3,8 +3,8 @@
 #include <fstream>
 #include <nlohmann/json.hpp>
 
-#include "grader/base/errors.h"
-#include "grader/base/files.h"
+#include "grader/support/errors.h"
+#include "grader/support/files.h"
 
 namespace lab {
 

@@ -4,9 +4,9 @@
 #include <fstream>
 #include <thread>
 
-#include "grader/base/errors.h"
-#include "grader/base/files.h"
-#include "grader/process/process.h"
+#include "grader/support/errors.h"
+#include "grader/support/files.h"
+#include "grader/support/process/process.h"
 
 namespace lab {
 namespace {

@@ -6,10 +6,10 @@
 #include <array>
 #include <cctype>
 
-#include "grader/base/environment.h"
-#include "grader/base/files.h"
-#include "grader/base/text.h"
 #include "grader/course/toml_file.h"
+#include "grader/support/environment.h"
+#include "grader/support/files.h"
+#include "grader/support/text.h"
 
 namespace lab {
 namespace {

@@ -4,11 +4,10 @@
 
 #include <algorithm>
 
-#include "grader/base/encoding.h"
-#include "grader/base/errors.h"
-#include "grader/base/files.h"
-#include "grader/base/suggestion.h"
-#include "grader/base/text.h"
+#include "grader/support/errors.h"
+#include "grader/support/files.h"
+#include "grader/support/suggestion.h"
+#include "grader/support/text.h"
 
 namespace lab {
 namespace {
@@ -24,7 +23,7 @@ std::string_view advice_for(std::string_view problem) {
 }
 
 toml::table parse(const fs::path& file) {
-  const std::string text = as_utf8(decode_text(read_file(file, kMegabyte)));
+  const std::string text = decode_text(read_file(file, kMegabyte));
   try {
     return toml::parse(text, shown(file));
   } catch (const toml::parse_error& error) {
@@ -66,6 +65,17 @@ void check_table(const toml::node& node, std::string_view name, const std::vecto
 const toml::node& required(const toml::table& table, std::string_view key) {
   if (!table.contains(key)) reject(table.source(), fmt::format("\"{}\" is missing.", key));
   return *table.get(key);
+}
+
+std::vector<std::string> paths_of(const toml::table& table, std::string_view key) {
+  std::vector<std::string> paths = list_of<std::string>(table.get(key), key);
+  for (std::string& path : paths) {
+    const fs::path plain = (fs::path(path) / "").lexically_normal().parent_path();
+    if (plain.empty() || plain.is_absolute() || *plain.begin() == ".." || plain == ".")
+      reject(table.get(key)->source(), fmt::format("\"{}\" is not a path inside the course.", path));
+    path = plain;
+  }
+  return paths;
 }
 
 void read_limit(const toml::table& table, std::string_view key, int64_t least, int64_t most, unsigned& limit) {

@@ -1,35 +1,15 @@
 #include "grader/exercise/benchmark.h"
 
 #include <algorithm>
-#include <list>
-
-#include "grader/base/errors.h"
-#include "grader/exercise/exercise.h"
 
 namespace lab {
-namespace {
 
-std::list<Benchmark>& registered_benchmarks() {
-  static std::list<Benchmark> benchmarks;
+std::vector<Benchmark>& new_benchmarks() {
+  static std::vector<Benchmark> benchmarks;
   return benchmarks;
 }
 
-}  // namespace
-
-BenchmarkRegistration::BenchmarkRegistration(Benchmark benchmark) {
-  for (const Benchmark& other : registered_benchmarks()) {
-    if (other.name == benchmark.name) throw LabError("Two benchmarks are named " + other.name + ".");
-  }
-  registered_benchmarks().push_back(std::move(benchmark));
-}
-
-std::vector<const Benchmark*> all_benchmarks() {
-  std::vector<const Benchmark*> benchmarks;
-  for (const Benchmark& benchmark : registered_benchmarks()) benchmarks.push_back(&benchmark);
-  const auto folder = [](const Benchmark* benchmark) { return all_exercises().at(benchmark->exercises[0]).folder; };
-  std::stable_sort(benchmarks.begin(), benchmarks.end(), [&](auto* a, auto* b) { return folder(a) < folder(b); });
-  return benchmarks;
-}
+BenchmarkRegistration::BenchmarkRegistration(Benchmark benchmark) { new_benchmarks().push_back(std::move(benchmark)); }
 
 Operand noise_input(Random& random, Scalar scalar, Shape shape, double low, double high) {
   // Rows that keep a fast copy's alignment. Their number is prime, so that no stride of a kernel's meets its own data.

@@ -6,9 +6,9 @@
 #include <string>
 #include <vector>
 
-#include "grader/data/workload.h"
-#include "grader/exercise/random.h"
-#include "grader/harness/harness.h"
+#include "grader/exercise/exercise.h"
+#include "grader/exercise/harness/harness.h"
+#include "grader/exercise/workload.h"
 
 namespace lab {
 
@@ -31,7 +31,7 @@ struct Benchmark {
   std::string name;
   /// The first has the solution, the tuned kernel and the peer. The student's answers to all of them are timed.
   std::vector<std::string> exercises;
-  bool is_pipeline = false;     ///< Whether a contender is the capstone's stages together.
+  bool is_pipeline = false;     ///< Whether a contender is the answers to all of them, joined by `glue`.
   bool has_timed_call = false;  ///< Whether timed_call.cpp stands in for the exercise's call.cpp.
   Shape large = kLargePicture;
   Shape small = kFullHd;
@@ -44,6 +44,9 @@ struct Benchmark {
   /// Its output is what the others must give, unless the workload holds a truth.
   std::function<void(const HostArguments&, const std::vector<double>& parameters)> on_cpu;
   std::optional<Peer> peer;
+  std::vector<std::string> glue;  ///< A pipeline's other sources, from the top of the course.
+  /// In place of `on_cpu`, for a pipeline that is made of its exercises' references.
+  std::function<void(const HostArguments&, const std::function<const Exercise&(const std::string&)>&)> stages_on_cpu;
 
   [[nodiscard]] bool contract_covers(Shape size) const {
     return size.rows <= longest_side && size.cols <= longest_side;
@@ -55,8 +58,8 @@ struct BenchmarkRegistration {
   explicit BenchmarkRegistration(Benchmark benchmark);
 };
 
-/// In the order of their exercises.
-std::vector<const Benchmark*> all_benchmarks();
+/// Whoever has just loaded a rubric's code takes them from here.
+std::vector<Benchmark>& new_benchmarks();
 
 /// An input of values spread evenly over [low, high), which differ from draw to draw.
 Operand noise_input(Random& random, Scalar scalar, Shape shape, double low, double high);

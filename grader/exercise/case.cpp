@@ -3,13 +3,15 @@
 #include <algorithm>
 #include <cmath>
 
-#include "grader/base/errors.h"
+#include "grader/support/errors.h"
 
 namespace lab {
 
+size_t Case::outputs() const { return std::ranges::count(job.buffers, Role::kOutput, &Buffer::role); }
+
 size_t Case::output_index() const {
-  for (size_t i = 0; i < job.buffers.size(); ++i) {
-    if (job.buffers[i].role == Role::kOutput) return i;
+  for (size_t i = 0, earlier = 0; i < job.buffers.size(); ++i) {
+    if (job.buffers[i].role == Role::kOutput && earlier++ == judged) return i;
   }
   throw LabError("The case " + name + " has no output buffer.");
 }

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "grader/data/job.h"
+#include "grader/exercise/job.h"
 
 namespace lab {
 
@@ -40,8 +40,11 @@ struct Case {
   Job job;
   Canvas canvas;  ///< Only for cases made from a picture.
   Array truth;    ///< Only where the reference needs to know more than the answer is given. It stays in the grader.
+  bool is_private = false;  ///< A student learns whether it passed, and nothing else.
+  size_t judged = 0;        ///< Which of the outputs is meant by output(), counting from 0.
 
   [[nodiscard]] const Array& array(size_t buffer) const { return job.buffers.at(buffer).array; }
+  [[nodiscard]] size_t outputs() const;
   [[nodiscard]] size_t output_index() const;
   [[nodiscard]] const Buffer& output() const { return job.buffers[output_index()]; }
   [[nodiscard]] bool is_enlarged() const { return group == group::kLimits; }

@@ -3,28 +3,24 @@
 #include <algorithm>
 #include <cmath>
 
-#include "grader/base/errors.h"
-
 namespace lab {
-namespace {
 
-std::map<std::string, Exercise>& registry() {
-  static std::map<std::string, Exercise> exercises;
+std::vector<Exercise>& new_exercises() {
+  static std::vector<Exercise> exercises;
   return exercises;
 }
 
-}  // namespace
-
-Registration::Registration(Exercise exercise) {
-  const std::string name = exercise.name();
-  if (!registry().emplace(name, std::move(exercise)).second) throw LabError("Two exercises are named " + name + ".");
-}
-
-const std::map<std::string, Exercise>& all_exercises() { return registry(); }
+Registration::Registration(Exercise exercise) { new_exercises().push_back(std::move(exercise)); }
 
 Array draw_values(const Case& test, const Array& array) {
-  const Canvas& canvas = test.canvas;
-  Array picture(Scalar::kU8, {canvas.rows, canvas.cols, array.size() / (canvas.rows * canvas.cols)});
+  const size_t cells = test.canvas.rows * test.canvas.cols;
+  const auto folds_to = [&](size_t channels) { return array.size() == channels * cells; };
+  const bool folds =
+      (array.shape.rows == 1 || array.shape.rows == test.canvas.rows) && (folds_to(1) || folds_to(3) || folds_to(4));
+  const Shape& own = array.shape;
+  Array picture(Scalar::kU8, folds               ? Shape{test.canvas.rows, test.canvas.cols, array.size() / cells}
+                             : own.channels == 2 ? Shape{own.rows, 2 * own.cols}
+                                                 : own);
   const double scale = array.is_float() ? 255 : 1;
   for (size_t i = 0; i < picture.size(); ++i) {
     const double level = array.get(i) * scale;

@@ -1,4 +1,4 @@
-// An exercise, as one value. Each folder under grader/exercises registers one; no stage knows any by name.
+// An exercise, as one value. Its rubric.toml fills in the words and the numbers, and its code the functions.
 #pragma once
 
 #include <functional>
@@ -7,12 +7,15 @@
 #include <string>
 #include <vector>
 
-#include "grader/base/finding.h"
 #include "grader/exercise/case.h"
 #include "grader/exercise/measures.h"
 #include "grader/exercise/random.h"
+#include "grader/support/finding.h"
 
 namespace lab {
+
+class Rubric;
+struct Signature;
 
 /// A wrong output, with all that a diagnosis may look at.
 struct Evidence {
@@ -44,6 +47,7 @@ struct PictureInput {
   Array picture;                               ///< As load_picture gives it.
   std::string pictures;                        ///< The folder of the course's own pictures.
   std::map<std::string, std::string> options;  ///< Those that the user gave, by name.
+  const Signature* signature = nullptr;        ///< For case_with, if rubric.toml names the arguments.
 };
 
 /// Calls the entry point on a case, and gives its output. A wrong answer's may hold any values, NaN too.
@@ -61,7 +65,7 @@ struct Showing {
 Array draw_values(const Case& test, const Array& array);
 
 struct Exercise {
-  std::string folder;  ///< "NN_name", under lessons/, problem_sets/, solutions/ and grader/exercises/.
+  std::string folder;  ///< "NN_name", under lessons/, problem_sets/, solutions/ and rubrics/.
   std::string title;
   std::string entry_point;
   std::string cell_noun = "element";
@@ -94,17 +98,20 @@ struct Exercise {
   bool marks_time = true;
   /// Well above what one thread needs for each cell. With it, a slow answer is told from an endless one.
   uint64_t instructions_per_cell = 200;
+  /// Those of its own that rubric.toml sets limits on, by their names.
+  std::vector<Measure> measures;
+  const Rubric* rubric = nullptr;  ///< Where it came from.
 
   [[nodiscard]] std::string number() const { return folder.substr(0, folder.find('_')); }
   [[nodiscard]] std::string name() const { return folder.substr(folder.find('_') + 1); }
 };
 
-/// Define one of these, at namespace scope, to add an exercise to the grader.
+/// Define one of these, at namespace scope, in a rubric's C++. What it leaves out is derived from rubric.toml.
 struct Registration {
   explicit Registration(Exercise exercise);
 };
 
-/// By name.
-const std::map<std::string, Exercise>& all_exercises();
+/// Whoever has just loaded a rubric's code takes them from here.
+std::vector<Exercise>& new_exercises();
 
 }  // namespace lab

@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "grader/base/text.h"
+#include "grader/support/text.h"
 
 namespace lab {
 

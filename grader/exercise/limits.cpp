@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "grader/base/text.h"
+#include "grader/support/text.h"
 
 namespace lab {
 namespace {
@@ -12,23 +12,25 @@ namespace {
 /// Its square is one more than a multiple of 2^14 * 4095, so of every usual block size, and a float rounds it down.
 constexpr size_t kOddSide = 8191;
 
-void keep_only_corners(Buffer& buffer) {
+}  // namespace
+
+void enlarge(Buffer& buffer, Shape shape) {
+  if (shape == buffer.array.shape) return;
+  buffer.enlarged = shape;
+  if (buffer.role == Role::kOutput) return;
   Array kept(buffer.array.scalar, buffer.array.shape);
   copy_corners(buffer, buffer.array, kept);
   buffer.array = std::move(kept);
 }
 
-}  // namespace
-
 Case enlarged(Case small, std::string name, Shape from, Shape to, std::string_view noun) {
   for (Buffer& buffer : small.job.buffers) {
-    const Shape& shape = buffer.array.shape;
+    const Shape shape = buffer.array.shape;
     if (shape.rows == from.rows && shape.cols % from.cols == 0) {
-      buffer.enlarged = {to.rows, shape.cols / from.cols * to.cols, shape.channels};
+      enlarge(buffer, {to.rows, shape.cols / from.cols * to.cols, shape.channels});
     } else if (shape.rows == from.cols && shape.cols == from.rows) {
-      buffer.enlarged = {to.cols, to.rows, shape.channels};
+      enlarge(buffer, {to.cols, to.rows, shape.channels});
     }
-    if (buffer.is_enlarged() && buffer.role != Role::kOutput) keep_only_corners(buffer);
   }
   const std::string rows = to.rows == 1 ? "" : counted(to.rows, "row") + " of ";
   return {std::move(name), group::kLimits, rows + counted(to.cols, noun), std::move(small.job)};

@@ -13,6 +13,9 @@ namespace lab {
 inline constexpr size_t kMostCells = size_t{1} << 26;
 inline constexpr size_t kLongestSide = 32'768;
 
+/// An input keeps only its two corners.
+void enlarge(Buffer& buffer, Shape shape);
+
 /// Enlarges each buffer that has the rows and columns of `from` to those of `to`, and each that has them the other way
 /// round likewise. A buffer with a multiple of the columns keeps that factor. `noun` is what `to` counts.
 Case enlarged(Case small, std::string name, Shape from, Shape to, std::string_view noun);

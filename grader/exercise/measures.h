@@ -49,4 +49,10 @@ const Measure& sectors_per_32_cells();
 /// The percentage of all instructions that the busiest block of each launch ran: 100 where one block does everything.
 const Measure& work_in_one_block();
 
+/// All of the above. A rubric sets a limit on one by its name.
+inline std::vector<Measure> usual_measures() {
+  return {idle_lanes(),          sectors_per_request(),  bank_conflicts_per_request(),
+          stores_per_32_cells(), sectors_per_32_cells(), work_in_one_block()};
+}
+
 }  // namespace lab

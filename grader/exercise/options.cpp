@@ -5,8 +5,8 @@
 #include <charconv>
 #include <cmath>
 
-#include "grader/base/errors.h"
-#include "grader/base/text.h"
+#include "grader/support/errors.h"
+#include "grader/support/text.h"
 
 namespace lab {
 namespace {

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "grader/data/array.h"
+#include "grader/support/array.h"
 
 namespace lab {
 

@@ -1,7 +1,7 @@
 // Shared by the exercises that measure a picture's tones: the steps around their entry points, and their charts.
 #pragma once
 
-#include "grader/data/array.h"
+#include "grader/support/array.h"
 
 namespace lab {
 

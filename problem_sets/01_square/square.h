@@ -6,5 +6,5 @@
 /// d_in, d_out  n floats each, already in device memory. Leave d_in as it is.
 /// n            From 1 to 1024, so one block can hold a thread for each element.
 ///
-/// Each result must be within one part in a million of the exact square.
+/// Every result must be the exact value, give or take 0.000001 times its size.
 void your_square(const float* d_in, float* d_out, int n);

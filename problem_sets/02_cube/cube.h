@@ -8,5 +8,6 @@
 /// h_in, h_out  n floats each, in HOST memory: allocating, copying and freeing are your job. Leave h_in as it is.
 /// n            From 1 to 67,108,864, so an int can hold any index.
 ///
-/// Each result must be within one part in a million of the exact cube, and in h_out when the function returns.
+/// Every result must be the exact value, give or take 0.000001 times its size.
+/// All must be in h_out when the function returns.
 void your_cube(const float* h_in, float* h_out, size_t n);

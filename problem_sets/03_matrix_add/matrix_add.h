@@ -8,5 +8,5 @@
 /// d_a, d_b, d_sum   Matrices of floats in device memory, stored row after row. Leave d_a and d_b as they are.
 /// numRows, numCols  From 1 to 32,768 each. Their product is at most 67,108,864, so an int can hold any index.
 ///
-/// Each result must be the exact sum, give or take the rounding of one float (1.2 parts in ten million).
+/// Every result must be the exact value, give or take 0.00000012 times its size.
 void your_matrix_add(const float* d_a, const float* d_b, float* d_sum, size_t numRows, size_t numCols);

@@ -4,7 +4,7 @@
 #include "utils.h"
 
 __global__ void rgba_to_greyscale(const uchar4* rgbaImage, unsigned char* greyImage, size_t numRows, size_t numCols) {
-  // TODO 1: find this thread's pixel, and write 0.299 R + 0.587 G + 0.114 B for it, with the fraction dropped.
+  // TODO 1: find this thread's pixel, and write its grey, with the fraction dropped. The weights are in greyscale.h.
 
   // END TODO
 }

@@ -11,4 +11,5 @@
 ///
 /// d_bins[v] must be exactly the number of pixels that equal v. The function may be called many times, one call after
 /// another. Thrust and CUB may not be included.
+/// Every result must be exact.
 void your_histogram(const unsigned char* d_pixels, unsigned int* d_bins, size_t n);

@@ -12,4 +12,5 @@
 /// The arrays do not overlap, and are aligned as cudaMalloc aligns. Each sum must be exact, and wraps round at 2^32 as
 /// unsigned int does by itself. The function may be called many times, one call after another. Thrust and CUB may not
 /// be included.
+/// Every result must be exact.
 void your_scan(const unsigned int* d_in, unsigned int* d_out, size_t n);

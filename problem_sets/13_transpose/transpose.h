@@ -10,4 +10,5 @@
 /// numRows, numCols  From 1 to 32,768 each. Their product is at most 67,108,864, so an int can hold any index.
 ///
 /// The matrices do not overlap, and start aligned as cudaMalloc aligns. Each value must arrive unchanged.
+/// Every result must be exact.
 void your_transpose(const float* d_in, float* d_out, size_t numRows, size_t numCols);

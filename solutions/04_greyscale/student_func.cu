@@ -4,14 +4,14 @@
 #include "utils.h"
 
 __global__ void rgba_to_greyscale(const uchar4* rgbaImage, unsigned char* greyImage, size_t numRows, size_t numCols) {
-  // TODO 1: find this thread's pixel, and write 0.299 R + 0.587 G + 0.114 B for it, with the fraction dropped.
+  // TODO 1: find this thread's pixel, and write its grey, with the fraction dropped. The weights are in greyscale.h.
   const unsigned int col = blockIdx.x * blockDim.x + threadIdx.x;
   const unsigned int row = blockIdx.y * blockDim.y + threadIdx.y;
   if (row >= numRows || col >= numCols) return;
 
   const uchar4 pixel = rgbaImage[row * numCols + col];  // One load brings all four channels.
   // The eye is most sensitive to green and least to blue. The weights add up to 1, so the result fits in a byte.
-  const float grey = 0.299f * pixel.x + 0.587f * pixel.y + 0.114f * pixel.z;
+  const float grey = course::kRed * pixel.x + course::kGreen * pixel.y + course::kBlue * pixel.z;
   greyImage[row * numCols + col] = static_cast<unsigned char>(grey);
   // END TODO
 }

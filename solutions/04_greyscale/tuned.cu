@@ -17,12 +17,19 @@ namespace {
 // Small, because a block keeps its place until its slowest warp is done. Much smaller would mean too many to start.
 constexpr unsigned int kThreads = 128;
 
+// The weights in millionths, so that no byte has to become a float.
+constexpr uint32_t kOne = 1'000'000;
+constexpr uint32_t in_millionths(double weight) { return static_cast<uint32_t>(2 * kOne * weight + 1) / 2; }
+constexpr uint32_t kRed = in_millionths(course::kRed);
+constexpr uint32_t kGreen = in_millionths(course::kGreen);
+constexpr uint32_t kBlue = in_millionths(course::kBlue);
+
 // A pixel is read as one word. GPUs are little-endian, so red is its lowest byte.
 __device__ uint32_t grey_of(uint32_t pixel) {
   const uint32_t red = pixel & 0xFF;
   const uint32_t green = (pixel >> 8) & 0xFF;
   const uint32_t blue = (pixel >> 16) & 0xFF;
-  return (299 * red + 587 * green + 114 * blue) / 1000;  // Exact, and the compiler turns `/` into a multiplication.
+  return (kRed * red + kGreen * green + kBlue * blue) / kOne;  // The compiler turns `/` into a multiplication.
 }
 
 __device__ uint32_t greys_of(uint4 quad) {

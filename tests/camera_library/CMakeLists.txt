@@ -1,5 +1,3 @@
-include(../shell/ShellTests.cmake)
-
 # The lab compiles trt.cpp when it builds the library. This holds it to our warnings, and tells the linter its flags.
 add_library(camera_library_source OBJECT "${PROJECT_SOURCE_DIR}/camera_library/trt.cpp")
 target_include_directories(camera_library_source PRIVATE "${PROJECT_SOURCE_DIR}/problem_sets/09_camera")

@@ -83,7 +83,7 @@ test_an_answer_that_could_end_its_host_is_refused_at_its_line() {
 }
 
 test_the_starter_and_a_folder_that_is_a_file_are_refused() {
-  expect_refusal "$repository/grader/exercises/09_camera/starter.cu" "fill in the TODOs"
+  expect_refusal "$repository/rubrics/09_camera/starter.cu" "fill in the TODOs"
   touch taken
   expect_status 2 "$LAB" camera-library --source "$solution" --backend emulator -o taken
   expect_in stderr taken

@@ -1,7 +1,7 @@
 // A fixture for tests that start the program as its users do.
 #pragma once
 
-#include "grader/process/process.h"
+#include "grader/support/process/process.h"
 #include "tests/grader/support.h"
 
 namespace lab {

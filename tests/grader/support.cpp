@@ -4,14 +4,15 @@
 
 #include <map>
 
-#include "grader/base/installation.h"
+#include "grader/support/installation.h"
 
 namespace lab {
 
 TestCourse::TestCourse() {
   const fs::path& real = installation().course;
   std::map<std::string, std::string> entries;
-  for (const auto& [name, exercise] : all_exercises()) {
+  for (const auto& [name, place] : find_rubrics(real)) {
+    const Exercise& exercise = exercise_in(real, name);
     const fs::path problem_set = fs::path("problem_sets") / exercise.folder;
     write(problem_set / "student_func.cu", contents_of(starter_file(exercise)));
     write(problem_set / (name + ".h"), contents_of(real / problem_set / (name + ".h")));
@@ -35,6 +36,18 @@ std::string TestCourse::solution(const std::string& exercise) const {
 fs::path TestCourse::write(const std::string& name, std::string_view contents) const {
   write_file(folder() / name, contents);
   return folder() / name;
+}
+
+const Exercise& exercise_named(const std::string& name) {
+  const Exercise& exercise = exercise_in(installation().course, name);
+  exercise.rubric->load_code();
+  return exercise;
+}
+
+std::vector<std::string> exercise_names() {
+  std::vector<std::string> names;
+  for (const auto& [name, place] : find_rubrics(installation().course)) names.push_back(name);
+  return names;
 }
 
 std::string replaced(std::string text, const std::string& from, const std::string& to) {

@@ -6,10 +6,10 @@
 #include <functional>
 #include <string>
 
-#include "grader/base/errors.h"
-#include "grader/base/files.h"
-#include "grader/base/text.h"
 #include "grader/course/course.h"
+#include "grader/support/errors.h"
+#include "grader/support/files.h"
+#include "grader/support/text.h"
 
 namespace lab {
 
@@ -29,6 +29,10 @@ class TestCourse {
   ScratchFolder scratch_;
   Course course_;
 };
+
+/// Of the lab's own course, with its code loaded.
+const Exercise& exercise_named(const std::string& name);
+std::vector<std::string> exercise_names();
 
 /// Throws unless `from` is in `text`, so that an edit cannot lapse unnoticed.
 std::string replaced(std::string text, const std::string& from, const std::string& to);

@@ -1,3 +1,1 @@
-include(ShellTests.cmake)
-
 add_shell_tests(shell checks_test.sh)

@@ -22,13 +22,18 @@ bash "$source/course/lab" list
 source "$LAB_BUILD_DIR/environment.sh"
 cmake --install "$LAB_BUILD_DIR" --prefix "$autograder/lab"
 cp "$LAB_BUILD_DIR/environment.sh" "$autograder/lab"
+if [[ -d $source/private ]]; then
+  # Only root may read these. Answers run as other users.
+  (cd "$source/private" && umask 077 && find . -type f -exec cp --parents --no-preserve=mode {} "$autograder/lab/share/cuda-image-lab" \;)
+  "$autograder/lab/bin/lab" compile
+fi
 rm -rf "$LAB_CACHE_DIR/mamba" # The downloaded packages would only swell the image.
 
 # If no answer can be graded here, the instructor should learn it now, and not from students. The first starter gets a
 # line of code, so that it is compiled and run.
 trial=$(mktemp -d)
 trap 'rm -rf "$trial"' EXIT
-starters=("$source"/course/grader/exercises/*/starter.cu)
+starters=("$source"/course/problem_sets/*/student_func.cu)
 mkdir "$trial/submission"
 { cat "${starters[0]}" && echo 'int trial;'; } >"$trial/submission/answer.cu"
 status=0

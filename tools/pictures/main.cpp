@@ -3,7 +3,7 @@
 #include <iostream>
 #include <opencv2/imgcodecs.hpp>
 
-#include "grader/chest/phantom.h"
+#include "rubrics/shared/phantom/phantom.h"
 #include "tools/pictures/dull.h"
 #include "tools/pictures/fireworks.h"
 #include "tools/pictures/still_life.h"

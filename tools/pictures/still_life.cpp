@@ -27,7 +27,8 @@ Colour marble_tiles(const Vector& point) {
 }
 
 /// A ball of `colour` on a plinth that names it in that colour.
-void add_exhibit(Scene& scene, const std::string& name, const Colour& colour, float x, float z, float plinth_height) {
+void add_report_data(Scene& scene, const std::string& name, const Colour& colour, float x, float z,
+                     float plinth_height) {
   constexpr float kTexelsPerUnit = 200;
   constexpr float kRadius = 0.72F;
   const Vector half_size(0.92F, plinth_height / 2, 0.6F);
@@ -87,9 +88,9 @@ cv::Mat3b paint_still_life() {
               .focal_length = 610,
               .horizon_row = 104};
   scene.boxes.push_back({{0, -1, -6}, {90, 1, 40}, {marble_tiles, 0.1F}});
-  add_exhibit(scene, "RED", kRed, -2.45F, 0.1F, 0.72F);
-  add_exhibit(scene, "GREEN", kGreen, -0.42F, 0.55F, 1.15F);
-  add_exhibit(scene, "BLUE", kBlue, 1.6F, 0.3F, 0.85F);
+  add_report_data(scene, "RED", kRed, -2.45F, 0.1F, 0.72F);
+  add_report_data(scene, "GREEN", kGreen, -0.42F, 0.55F, 1.15F);
+  add_report_data(scene, "BLUE", kBlue, 1.6F, 0.3F, 0.85F);
   add_marbles(scene);
   scene.balls.push_back({{2.75F, 0.46F, -1.4F}, 0.46F, plain({0.95F, 1.0F, 1.0F}, 0.06F, Material::Kind::kGlass)});
   scene.balls.push_back({{-4.55F, 0.62F, 2.6F}, 0.62F, plain({1.0F, 0.72F, 0.25F}, 1, Material::Kind::kMetal)});

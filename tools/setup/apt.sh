@@ -71,7 +71,7 @@ try_apt() {
     return 1
   fi
   for name in "${dependencies[@]}"; do
-    if [[ " ${missing[*]} " == *" $name "* ]] || { [[ ${when[$name]} =~ ^(extra|zip)$ ]] && ! is_installed "$name"; }; then
+    if [[ " ${missing[*]} " == *" $name "* ]] || { [[ ${when[$name]} == extra ]] && ! is_installed "$name"; }; then
       IFS=, read -ra names <<<"${apt_packages[$name]}"
       packages+=("${names[@]}")
     fi

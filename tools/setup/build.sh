@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # build.sh FOLDER GOAL: provides the dependencies, then builds the grader (goal lab) or its tests too (goal test).
-# The goal zip is the grader with its unpacker.
+# Any other goal is a CMake target: a part that the grader has found that it needs.
 set -uo pipefail
 
 root=$(dirname "$(dirname "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")")")
@@ -48,6 +48,24 @@ fi
 hold_lock "$build"
 [[ $goal == lab ]] && build_is_current && exit # Another lab built it while this one waited.
 
+export LAB_IS_BUILDING=1 # Some steps run the lab, which must not then wait for this lock.
+
+# build_target TARGET
+build_target() {
+  plainly cmake --build "$build" --target "$1" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(job_count)}" ||
+    die "the build failed. If you changed or deleted one of the lab's files, git status shows it and git restore FILE brings it back. Otherwise delete $build and try again."
+  mkdir -p "$build/parts" && touch "$build/parts/$1"
+}
+
+if [[ ! $goal =~ ^(lab|test)$ ]]; then
+  [[ ! -e $build/parts/$goal && ! -e $build/parts/all ]] || exit 0
+  say "building a further part of the lab. This happens once."
+  # shellcheck source=/dev/null
+  source "$build/environment.sh"
+  build_target "$goal"
+  exit
+fi
+
 afresh=false
 if toolchain_is_here; then
   # shellcheck source=/dev/null
@@ -69,7 +87,7 @@ else
   say "building in $build with $nvcc. This happens once, and takes a few minutes."
 fi
 sources=$(describe_sources) # Taken now, so that an edit during the build brings another.
-[[ $(cat "$build/sources.txt" 2>/dev/null) == "$sources" && $afresh == false ]] || rm -f "$build/sources.txt"
+[[ $(cat "$build/sources.txt" 2>/dev/null) == "$sources" && $afresh == false ]] || rm -rf "$build/sources.txt" "$build/parts"
 if [[ $afresh == true ]] || ! configure; then
   configure_afresh || { tail -n 30 "$build/configure.log" && die "CMake failed. Its whole output is in $build/configure.log."; }
 fi
@@ -78,7 +96,6 @@ describe_toolchain >"$build/toolchain.new" && mv "$build/toolchain.new" "$build/
 
 target=lab
 [[ $goal == test ]] && target=all
-plainly cmake --build "$build" --target "$target" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(job_count)}" ||
-  die "the build failed. If you changed or deleted one of the lab's files, such as a header in problem_sets/, git status shows it and git restore FILE brings it back. Otherwise delete $build and try again."
+build_target "$target"
 ldd "$build/bin/lab" 2>/dev/null | sed -nE 's/.* => (\/.*) \(0x.*/\1/p' >>"$build/toolchain.txt"
 echo "$sources" >"$build/sources.txt"

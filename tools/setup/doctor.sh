@@ -127,7 +127,7 @@ check_driver() {
 
 for option in "${@:2}"; do
   case $option in
-    -h | --help) echo "Usage: ./lab doctor [--slurm] [--backend auto|gpu|emulator]. See docs/commands.md." && exit ;;
+    -h | --help) echo "Usage: ./lab doctor [--slurm] [--backend auto|gpu|emulator]. See docs/student/commands.md." && exit ;;
     --slurm | --backend | --backend=* | auto | gpu | emulator) ;;
     *) say "doctor does not take $option." && exit 2 ;;
   esac

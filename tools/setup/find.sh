@@ -50,7 +50,7 @@ list_libraries() {
   rm -rf "$scratch"
 }
 
-# nothing_is_missing GOAL, which is lab, zip or test. Sets `missing` to the names of what that goal still lacks.
+# nothing_is_missing GOAL, which is lab or test. Sets `missing` to the names of what that goal still lacks.
 nothing_is_missing() {
   local libraries name
   libraries=$(list_libraries)

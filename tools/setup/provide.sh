@@ -26,15 +26,15 @@ missing_table() {
 list_missing() {
   say "these are missing or too old, and could not be installed:"
   missing_table >&2
-  die "connect to a network and try again, or install them yourself. See docs/setup.md."
+  die "connect to a network and try again, or install them yourself. See docs/student/setup.md."
 }
 
-# provide_dependencies GOAL, which is lab, zip or test. Ends the script if it cannot.
+# provide_dependencies GOAL, which is lab or test. Ends the script if it cannot.
 provide_dependencies() {
   local install=${LAB_INSTALL:-auto}
   [[ $install =~ ^(auto|conda|none)$ ]] || die "LAB_INSTALL is '$install'. It must be auto, conda or none."
   if [[ $install == conda ]]; then
-    try_conda "$1" || die "the conda-forge environment could not be set up. See docs/setup.md."
+    try_conda "$1" || die "the conda-forge environment could not be set up. See docs/student/setup.md."
     return
   fi
 

@@ -1,10 +1,11 @@
 # shellcheck shell=bash
 # Where the build is, and whether it is up to date. Every start of `lab` runs this, so it must stay quick.
 #
-# A finished build leaves three records in its folder:
+# A finished build leaves these records in its folder:
 #   environment.sh   puts the tools that it was built with on the search paths
 #   toolchain.txt    the machine that it is for, then the tools and libraries that it needs there
 #   sources.txt      a checksum of the sources' names, sizes and dates; absent while a build is under way
+#   parts/           an empty file for each CMake target that has been built from those sources
 
 : "${root:?the folder of the checkout}"
 cache=${LAB_CACHE_DIR:-${XDG_CACHE_HOME:-${HOME:-/tmp}/.cache}/cuda-image-lab}
@@ -16,11 +17,10 @@ choose_build_folder() {
   build=$(realpath -m -- "$cache/build-$(cksum <<<"$root" | cut -d' ' -f1)")
 }
 
-# Students' answers are left out: the grader compiles those itself.
+# Answers and rubrics are left out: the grader compiles those itself.
 describe_sources() (
   cd "$root" || exit
-  shopt -s nullglob
-  find CMakeLists.txt camera_library/*.{cpp,h} capstone/*.h cmake emulator grader tools/setup problem_sets/*.h problem_sets/*/*.h \
+  find CMakeLists.txt cmake emulator grader tools/setup -path grader/exercises -prune -o \
     -type f ! -name '*.md' ! -name '.*' -printf '%p %s %T@\n' | LC_ALL=C sort | cksum
 )
 

@@ -1,0 +1,82 @@
+// The pipeline's process: calls it, and keeps its journal.
+#include <algorithm>
+#include <array>
+#include <chrono>
+#include <cmath>
+
+#include "capstone/device_array.h"
+#include "capstone/host/exchange.h"
+#include "capstone/journal.h"
+#include "capstone/pipeline.h"
+#include "grader/exercise/harness/harness.h"
+#include "grader/exercise/job.h"
+#include "problem_sets/utils.h"
+
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+struct Journal {
+  Clock::time_point since = Clock::now();
+  std::array<double, static_cast<size_t>(capstone::Stage::kFinish) + 1> seconds{};
+  lab::Job gallery;
+};
+
+Journal& journal() {
+  static Journal the_journal;
+  return the_journal;
+}
+
+lab::Array drawn(const capstone::Plane& plane) {
+  lab::Array picture(lab::Scalar::kU8, {static_cast<size_t>(plane.rows), static_cast<size_t>(plane.cols)});
+  std::vector<float> values(picture.size());
+  checkCudaErrors(cudaMemcpy(values.data(), plane.d_pixels, values.size() * sizeof(float), cudaMemcpyDeviceToHost));
+  std::replace_if(
+      values.begin(), values.end(), [](float value) { return !std::isfinite(value); }, 0.0F);
+  const auto [low, high] = std::minmax_element(values.begin(), values.end());
+  for (size_t i = 0; i < values.size() && *high > *low; ++i) {
+    picture.set(i, 255 * (static_cast<double>(values[i]) - *low) / (static_cast<double>(*high) - *low));
+  }
+  return picture;
+}
+
+}  // namespace
+
+void capstone::finished(Stage stage) {
+  checkCudaErrors(cudaGetLastError());
+  checkCudaErrors(cudaDeviceSynchronize());
+  const Clock::time_point now = Clock::now();
+  journal().seconds.at(static_cast<size_t>(stage)) += std::chrono::duration<double>(now - journal().since).count();
+  journal().since = now;
+}
+
+void capstone::show(Stage stage, const char* caption, const Plane& plane) {
+  const Clock::time_point start = Clock::now();
+  lab::Job& gallery = journal().gallery;
+  gallery.buffers.push_back({.name = caption, .array = drawn(plane)});
+  gallery.parameters.push_back(static_cast<double>(stage));
+  if (lab::encode_job(gallery).size() > lab::exchange::kGalleryBytes) {
+    gallery.buffers.pop_back();
+    gallery.parameters.pop_back();
+  }
+  journal().since += Clock::now() - start;
+}
+
+void lab::call_entry_point(const std::vector<Argument>& arguments, const std::vector<double>& parameters) {
+  const Shape& shape = arguments[exchange::kRadiograph].shape;
+  const auto bytes = [&](exchange::Slot slot) { return arguments[slot].as<unsigned char>(); };
+  // The first allocation starts CUDA's pool. Like starting the device, that is no stage's time.
+  const capstone::DeviceArray<char> first_allocation(1);
+  journal() = {};
+  const capstone::Found found = capstone::remove_clavicles(
+      {arguments[exchange::kRadiograph].as<unsigned short>(), static_cast<int>(shape.rows),
+       static_cast<int>(shape.cols), static_cast<int>(shape.channels), static_cast<int>(parameters[0])},
+      {arguments[exchange::kRemoved].as<unsigned short>(), bytes(exchange::kClavicles), bytes(exchange::kLungs),
+       bytes(exchange::kOverlay)});
+
+  const std::array flags = {found.chest, found.left, found.right};
+  std::copy(flags.begin(), flags.end(), bytes(exchange::kFound));
+  const std::string gallery = encode_job(journal().gallery);
+  std::copy(gallery.begin(), gallery.end(), bytes(exchange::kGallery));
+  for (const double seconds : journal().seconds) record_lap(seconds);
+}

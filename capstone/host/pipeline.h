@@ -1,0 +1,58 @@
+// Builds the capstone's five answers and their glue into one program, and puts radiographs through it.
+#pragma once
+
+#include <array>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "grader/pipeline/grade/answer.h"
+
+namespace lab {
+
+struct PipelineStage {
+  std::string_view title;
+  std::string_view exercise;  ///< Empty where the glue does it all.
+  std::string_view purpose;
+};
+
+/// In the order of capstone::Stage.
+inline constexpr auto kPipelineStages = std::to_array<PipelineStage>({
+    {"Prepare", "", "The radiograph is copied to the device, and brought to one size and one contrast."},
+    {"Lungs", "lungs", "The two dark fields say whether this is a chest, and where to look."},
+    {"Edges", "clavicle_edges", "Borders that run the way a clavicle does are kept, and the strongest are damped."},
+    {"Axis", "radon", "Sums along every line: a bone is a rising edge and a falling one, a bone's width apart."},
+    {"Borders", "snake", "A contour starts at the axis, and bends onto the bone's two borders."},
+    {"Removal", "clavicle_removal", "What stays the same along the bone is its shadow. Whatever else is there stays."},
+    {"Finish", "", "The shadow is enlarged and subtracted from the radiograph itself, and all is copied back."},
+});
+
+/// `answers` holds a source for each stage that has an exercise.
+Build build_pipeline(const Course& course, std::vector<Source> answers, const std::optional<Gpu>& gpu);
+
+struct StageRecord {
+  double seconds = 0;
+  std::vector<Captioned> pictures;
+};
+
+struct Removal {
+  std::optional<Failure> failure;  ///< If so, only `printed` is filled in.
+  std::string printed;
+  Array removed;
+  Array clavicles;
+  Array lungs;
+  Array overlay;
+  bool is_chest = false;
+  bool has_left = false;
+  bool has_right = false;
+  std::array<StageRecord, kPipelineStages.size()> stages;
+
+  [[nodiscard]] double seconds() const;
+  /// What was found, as a sentence.
+  [[nodiscard]] std::string summary() const;
+};
+
+/// `radiograph` is as load_picture gives it.
+Removal run_pipeline(const Course& course, const Build& build, Mode mode, const Array& radiograph);
+
+}  // namespace lab

@@ -1,0 +1,61 @@
+// Code that `lab` loads only when a command needs it: its own groups of commands, and the course's.
+#include <dlfcn.h>
+
+#include <atomic>
+#include <future>
+#include <thread>
+
+#include "grader/cli/course_command.h"
+#include "grader/cli/on_demand.h"
+#include "grader/course/code_cache.h"
+#include "grader/support/errors.h"
+#include "grader/support/installation.h"
+
+namespace lab {
+
+const void* load_commands(const std::string& name) {
+  build_part("lab_" + name);
+  void* library = dlopen((installation().libraries / ("liblab_" + name + ".so")).c_str(), RTLD_LAZY);
+  const void* commands = library != nullptr ? dlsym(library, ("lab_" + name).c_str()) : nullptr;
+  // NOLINTNEXTLINE(concurrency-mt-unsafe): glibc keeps the error for each thread.
+  if (commands == nullptr) throw LabError(std::string("A part of the lab cannot be loaded: ") + dlerror());
+  return commands;
+}
+
+int course_command(const CourseCommandArguments& arguments) {
+  const Course course = load_course(course_folder());
+  const Rubric& rubric = *exercise_in(course.folder, arguments.exercise).rubric;
+  void* function = dlsym(load_library(rubric.command_library()), "run_course_command");
+  if (function == nullptr) throw UsageError("The command's code does not define run_course_command.");
+  return reinterpret_cast<decltype(&run_course_command)>(function)(course, rubric, arguments);
+}
+
+int compile_command(const CompileArguments& arguments) {
+  const Course course = load_course(course_folder());
+  if (!arguments.call.empty()) {
+    if (arguments.exercises.size() != 1) throw UsageError("--call needs exactly one exercise.");
+    const Exercise& exercise = exercise_in(course.folder, Exercise{arguments.exercises.front()}.name());
+    write_file(arguments.call, read_file(exercise.rubric->call_object(), 64 * kMegabyte));
+    return kAllPassed;
+  }
+  const std::vector<const Assignment*> chosen = named_assignments(course, arguments.exercises);
+  std::atomic<size_t> next = 0;
+  const auto work = [&] {
+    for (size_t i = next++; i < chosen.size(); i = next++) {
+      const Rubric& rubric = *chosen[i]->rubric;
+      rubric.load_code();
+      for (const char* source : {"call.cpp", "timed_call.cpp"})
+        (void)rubric.call_object(fs::exists(rubric.path(source)) ? source : "call.cpp");
+      if (rubric.command) (void)rubric.command_library();
+    }
+  };
+  // Each rubric keeps up to four compilers busy.
+  std::vector<std::future<void>> workers(std::thread::hardware_concurrency() / 4 + 1);
+  for (std::future<void>& worker : workers) worker = std::async(std::launch::async, work);
+  for (std::future<void>& worker : workers) worker.get();
+  for (const fs::path& file : arguments.copy_to.empty() ? std::vector<fs::path>() : cache_files_used())
+    write_file(arguments.copy_to / file.filename(), read_file(file, 256 * kMegabyte));
+  return kAllPassed;
+}
+
+}  // namespace lab

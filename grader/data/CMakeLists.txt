@@ -1,2 +1,0 @@
-# Linked into the student's process too, so it depends on nothing.
-lab_harness_library(lab_data array.cpp job.cpp workload.cpp)

@@ -1,0 +1,34 @@
+// How far a result may lie from the reference's, and the references that are plain C++ functions.
+#pragma once
+
+#include <string>
+
+#include "grader/exercise/benchmark.h"
+#include "grader/exercise/case.h"
+
+namespace lab {
+
+/// A result may differ by `absolute`, plus `relative` times the size of the right value.
+struct Tolerance {
+  double relative = 0;
+  double absolute = 0;
+  bool is_unrounded = false;  ///< Whether the reference writes doubles, which the entry point must round down.
+
+  /// Completes "Every result is ...".
+  [[nodiscard]] std::string text() const;
+};
+
+/// Takes the entry point's arguments, all in the host's memory.
+using HostFunction = void (*)(const HostArguments&, const std::vector<double>& parameters);
+
+/// Throws UsageError if the function leaves a NaN.
+Expected expected_from(HostFunction reference, const Tolerance& tolerance, const Case& test);
+
+/// Makes a benchmark's CPU version of it.
+void run_as_benchmark(HostFunction reference, const Tolerance& tolerance, const Workload& work, HostArguments arguments,
+                      const std::vector<double>& parameters);
+
+/// Also accepts what lies within `tolerance` of the best values.
+Expected widened(Expected expected, const Tolerance& tolerance);
+
+}  // namespace lab

@@ -1,9 +1,0 @@
-#include "grader/harness/harness.h"
-#include "problem_sets/16_convolution_tiled/convolution_tiled.h"
-
-void lab::call_entry_point(const std::vector<Argument>& arguments, const std::vector<double>& /*parameters*/) {
-  const Shape& picture = arguments[0].shape;
-  const Shape& mask = arguments[2].shape;
-  your_convolution_tiled(arguments[0].as<float>(), arguments[1].as<float>(), picture.rows, picture.cols,
-                         arguments[2].as<float>(), mask.rows, mask.cols);
-}

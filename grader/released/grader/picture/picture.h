@@ -1,0 +1,3 @@
+// Exercises that were written for the first release include this path.
+#pragma once
+#include "grader/support/picture/picture.h"

@@ -1,0 +1,20 @@
+// The CSV files of a run.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "grader/teaching/class/history.h"
+#include "grader/teaching/class/marks.h"
+
+namespace lab {
+
+/// A row for each student.
+std::string grades_csv(const Run& run, const ClassMarks& marks);
+
+/// A row for each student and exercise.
+std::string details_csv(const Run& run, const ClassMarks& marks, const std::vector<ClassFlag>& flags);
+
+std::string changes_csv(const std::vector<Move>& moves);
+
+}  // namespace lab

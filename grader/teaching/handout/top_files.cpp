@@ -1,0 +1,96 @@
+#include "grader/teaching/handout/top_files.h"
+
+#include <fmt/format.h>
+
+#include "grader/support/files.h"
+#include "grader/support/text.h"
+
+namespace lab {
+namespace {
+
+constexpr const char* kReadme = R"(# CUDA Image Lab
+
+Learn GPU programming by making pictures. Each exercise is a short lesson and a few TODOs in one CUDA C++ file. You
+need no GPU: where there is none, your code runs on the lab's emulator.
+
+```sh
+./lab                  # your progress, and what to do next
+./lab grade {first}
+./lab watch            # grades at each save
+./lab doctor           # if the lab itself does not work
+```
+
+{start}
+
+## Exercises
+
+Read the lesson, fill in the TODOs, and grade. Edit nothing but your answers. Each is marked alone, without your
+other files, so keep all of its code in its `student_func.cu`.
+
+| Lesson | Your answer | Marks | Stuck? |
+|---|---|---|---|
+{exercises}
+{updates}
+
+## Other lessons
+
+{lessons}
+## Reference
+
+{docs})";
+
+constexpr const char* kBuilding =
+    "It runs on Linux or WSL2. The first command installs what is missing and builds the lab, which takes a few\n"
+    "minutes: [set-up](docs/student/setup.md) has the details.";
+constexpr const char* kInstalled = "The lab is installed on this machine, so there is nothing to build or download.";
+constexpr const char* kPulling = "`git pull` brings new exercises and fixes. It never changes an answer.";
+constexpr const char* kRenewing = "`./lab init .` brings new exercises and fixes. It never changes an answer.";
+
+constexpr const char* kLauncher = R"sh(#!/usr/bin/env bash
+# Starts the installed lab on this course folder.
+program={}
+[[ -x $program ]] || program=$(type -P lab)
+if [[ -z $program || $program -ef ${{BASH_SOURCE[0]}} ]]; then
+  echo "lab: the installed lab has moved or gone. Put its bin folder on your PATH, or load its module." >&2
+  exit 3
+fi
+export LAB_COURSE=${{LAB_COURSE:-$(dirname "$(readlink -f "${{BASH_SOURCE[0]}}")")}}
+exec "$program" "$@"
+)sh";
+
+/// A list item that links to the page by its first heading.
+std::string item_for(const std::string& path, const BundledFile& page) {
+  const std::string_view first = std::string_view(page.bytes).substr(0, page.bytes.find('\n'));
+  return fmt::format("- [{}]({})\n", first.starts_with("# ") ? trimmed(first.substr(2)) : path, path);
+}
+
+}  // namespace
+
+BundledFile students_readme(const Course& course, const Bundle& bundle) {
+  std::string exercises;
+  for (const Assignment& assignment : course.assignments) {
+    exercises += fmt::format(
+        "| [{0}](lessons/{0}/README.md): {1} | [student_func.cu](problem_sets/{0}/student_func.cu) | {2:g} | "
+        "{3} |\n",
+        assignment.exercise->folder, assignment.exercise->title, assignment.max_score(),
+        assignment.has_hints ? "`./lab hint " + assignment.exercise->name() + "`" : "");
+  }
+  std::string lessons;
+  std::string docs;
+  for (const auto& [path, file] : bundle) {
+    const bool is_lesson = path.starts_with("lessons/") && path.ends_with("/README.md");
+    if (is_lesson && !contains(exercises, path)) lessons += item_for(path, file);
+    if (path.starts_with("docs/") && path.ends_with(".md")) docs += item_for(path, file);
+  }
+  const bool builds = bundle.contains("CMakeLists.txt");
+  return {fmt::format(fmt::runtime(kReadme), fmt::arg("first", course.assignments.front().exercise->name()),
+                      fmt::arg("start", builds ? kBuilding : kInstalled), fmt::arg("exercises", exercises),
+                      fmt::arg("updates", builds ? kPulling : kRenewing), fmt::arg("lessons", lessons),
+                      fmt::arg("docs", docs))};
+}
+
+BundledFile small_launcher(const fs::path& program) {
+  return {fmt::format(fmt::runtime(kLauncher), shell_word(program.string())), true};
+}
+
+}  // namespace lab

@@ -1,0 +1,131 @@
+#include <fmt/format.h>
+
+#include "grader/exercise/limits.h"
+#include "grader/exercise/options.h"
+#include "rubrics/shared/clavicle/mistakes.h"
+#include "rubrics/shared/clavicle/shoulder.h"
+#include "rubrics/shared/filters/reads.h"
+#include "rubrics/shared/filters/showing.h"
+
+namespace lab::bones {
+namespace {
+
+/// Step 1 adds 25 terms that come to at most 1, so in any order it errs by under 28 roundings of 6e-8. Steps 2 to 4 add
+/// ten more at most, and step 5 is never steeper than 1 / knee. This is twice that.
+constexpr double kTolerance = 5e-6;
+
+/// The contract promises that no multiple of the slope is nearly a half, which roundings would disagree about.
+double clear_of_halves(double slope) {
+  const auto is_close = [&](int k) { return std::abs(std::remainder(k * slope - 0.5, 1)) < 0.002; };
+  while (is_close(1) || is_close(2) || is_close(3) || is_close(4)) slope += 0.001;
+  return slope;
+}
+
+Case make_case(std::string name, std::string_view group, const Array& image, double slope, double knee) {
+  const Shape& shape = image.shape;
+  const std::vector<double> parameters = {static_cast<float>(clear_of_halves(slope)), static_cast<float>(knee)};
+  return {
+      std::move(name), group,
+      fmt::format("a {} x {} picture, with slope {:.3g} and knee {:.3g}", shape.cols, shape.rows, parameters[0], knee),
+      Job{{{"d_image", Role::kInput, Memory::kDevice, image},
+           output_buffer("d_edges", Memory::kDevice, Scalar::kF32, shape)},
+          parameters},
+      Canvas{shape.rows, shape.cols}};
+}
+
+std::vector<Case> cases(Random& random) {
+  const auto black_and_white = [&] {
+    return filters::array_of(filters::make_plane(19, 23, [&](int, int) { return random.between(0, 1); }));
+  };
+  std::vector<Case> all = {make_case("steep", group::kExtremes, black_and_white(), -2, 0.001),
+                           make_case("level", group::kExtremes, black_and_white(), 0, 1)};
+  for (const Size& size : grid_sizes(random)) {
+    const Array image = random_array(random, Scalar::kF32, {size.rows, size.cols}, 0, 1);
+    const double steepness = random.real(0.3, 0.9);
+    const double slope = all.size() % 2 == 0 ? -steepness : steepness;
+    all.push_back(make_case(size.name, size.group, image, slope, random.real(0.01, 0.04)));
+  }
+  add_grid_series_and_limits(all, "pixel", [&](Shape shape) {
+    return make_case("", {}, random_array(random, Scalar::kF32, shape, 0, 1), 0.1, 0.03);
+  });
+  return all;
+}
+
+Case case_from_picture(const PictureInput& input) {
+  return make_case("", group::kLarge, filters::array_of(filters::grey_of(input.picture)),
+                   number_option(input, "--slope", {-2, 2}, shoulder::kSlope),
+                   number_option(input, "--knee", {0.001, 1}, 0.005));
+}
+
+Plane edges_of(const Case& test, EdgeDeviation deviation) {
+  return edge_map(filters::plane_of(test.array(0)), test.job.parameters[0], test.job.parameters[1], deviation);
+}
+
+Expected reference(const Case& test) {
+  const Plane edges = edges_of(test, EdgeDeviation::kNone);
+  Expected expected(test.output().array);
+  for (size_t i = 0; i < edges.values.size(); ++i) {
+    expected.set_within(i, edges.values[i], kTolerance / test.job.parameters[1]);
+  }
+  return expected;
+}
+
+Mistake deviated(EdgeDeviation deviation, const Finding& finding) {
+  return gives([deviation](const Case& test) { return edges_of(test, deviation); }, finding);
+}
+
+std::vector<Mistake> mistakes() {
+  return {
+      deviated(EdgeDeviation::kUpsideDown, {"gradient-negated", "Every pixel has the right size and the wrong sign.",
+                                            "Rows count downwards. Step 2 is the row below less the row above."}),
+      deviated(EdgeDeviation::kNotHalved, {"gradient-not-halved", "What reaches step 5 is twice too large.",
+                                           "The two rows of step 2 are two pixels apart. Is their difference halved?"}),
+      deviated(EdgeDeviation::kNoProduct, {"no-product", "The output is what steps 1, 2, 4 and 5 give without step 3.",
+                                           "Multiply each gradient by the input's pixel before step 4 reads it."}),
+      deviated(EdgeDeviation::kProductWithSmooth, {"product-with-smooth", "Step 3 multiplies by the smoothed picture.",
+                                                   "It takes d_image itself. That kernel needs both pictures."}),
+      deviated(EdgeDeviation::kSlopeNegated,
+               {"slope-negated", "Step 4 leans the other way: the output is right for -slope.",
+                "k columns to the right, the row is row + round(k * slope)."}),
+      deviated(EdgeDeviation::kDropTruncated,
+               {"drop-truncated", "Step 4 drops the fraction of k * slope.",
+                "Converting to int goes towards zero. Round first, with roundf or rintf."}),
+      deviated(EdgeDeviation::kDropFloored, {"drop-floored", "Step 4 rounds k * slope down.",
+                                             "It needs the nearest whole number: roundf or rintf."}),
+      deviated(EdgeDeviation::kHalfAdded, {"drop-half-added", "Step 4 rounds k * slope wrongly where it is negative.",
+                                           "Adding 0.5 and converting to int takes -1.2 to 0. Use roundf or rintf."}),
+      deviated(EdgeDeviation::kSumForMean, {"sum-for-mean", "What reaches step 5 is nine times too large.",
+                                            "Step 4 is the mean of its nine pixels, not their sum."}),
+      deviated(EdgeDeviation::kNotDamped,
+               {"not-damped", "The output is the result of step 4.", "Step 5 is still to do."}),
+      deviated(EdgeDeviation::kZeroBorder,
+               {"zero-border", "Pixels outside the picture count as 0, so only its rim is wrong.",
+                "In each step, take the nearest pixel inside instead."}),
+  };
+}
+
+constexpr Measure kStores{
+    .kind = "unfused",
+    .name = "global stores per pixel",
+    .unit = "",
+    .value = [](const emu::Counters& c, double pixels) { return c.store_bytes / (sizeof(float) * pixels); },
+    .blame = [](const emu::Counters& c) { return c.store_bytes; },
+    .advice =
+        "Each kernel writes a whole picture, which the next one reads back. Which steps need only their own pixel of "
+        "the step before? They can share its kernel.",
+};
+
+const Registration kClavicleEdges({
+    .cases = cases,
+    .case_from_picture = case_from_picture,
+    .reference = reference,
+    .draw = [](const Case&, const Array& edges) { return filters::drawn({around_grey(filters::plane_of(edges), 1)}); },
+    .draw_input = [](const Case& test) { return draw_values(test, test.array(0)); },
+    .mistakes = mistakes(),
+    .measures = {kStores,
+                 filters::loads_per_pixel("A step that needs its neighbours' results, fused with the step before, "
+                                          "works each of them out again. Give it a kernel of its own.")},
+});
+
+}  // namespace
+}  // namespace lab::bones

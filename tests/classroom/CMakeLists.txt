@@ -1,3 +1,0 @@
-include(../shell/ShellTests.cmake)
-
-add_shell_tests(classroom classroom_test.sh "LAB=$<TARGET_FILE:lab>" "CMAKE=${CMAKE_COMMAND}")

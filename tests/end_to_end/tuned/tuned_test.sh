@@ -1,0 +1,61 @@
+# shellcheck shell=bash
+# shellcheck disable=SC2154 # `repository` comes from tests/shell/run.sh, LAB and NVCC from CMake.
+# The tuned kernels, solutions/*/tuned.cu.
+
+test_slow_each_passes_on_the_emulator() {
+  local file
+  expect_status 0 "$LAB" grade --tuned --backend emulator
+  for file in "$repository"/solutions/*/tuned.cu; do expect_in stdout "${file#"$repository"/}"; done
+}
+
+test_slow_each_builds_from_turing_on() {
+  local file folder newest targets
+  newest=$("$NVCC" --list-gpu-code | sed -n 's/^sm_\([0-9]*\)$/\1/p' | sort -n | tail -n 1)
+  mapfile -t targets < <(printf '%s\n' 75 90 "$newest" | sort -nu | sed 's/.*/-gencode=arch=compute_&,code=sm_&/')
+  for file in "$repository"/solutions/*/tuned.cu; do
+    folder=$(basename "${file%/*}")
+    expect_status 0 "$NVCC" -std=c++17 -fatbin "${targets[@]}" -Werror all-warnings -I "$repository/problem_sets" \
+      -I "$repository/problem_sets/$folder" "$file" -o tuned.fatbin
+  done
+}
+
+# try_awkward_sizes BACKEND LENGTH...
+try_awkward_sizes() {
+  local folder arguments=(-I "$repository/problem_sets")
+  for folder in 03_matrix_add 04_greyscale 05_invert 06_window 07_julia 09_camera 10_reduce 11_histogram 12_scan; do
+    arguments+=("$repository/solutions/$folder/tuned.cu" -I "$repository/problem_sets/$folder")
+  done
+  expect_status 0 "$LAB" exec --backend "$1" "$repository/tests/end_to_end/tuned/awkward_sizes.cu" "${arguments[@]}" -- "${@:2}"
+  expect_equal "$(<stdout)" "0 wrong"
+}
+
+test_slow_awkward_sizes_on_the_emulator() { try_awkward_sizes emulator 300007; }
+
+# Only here do blocks really run side by side, and do the paths for newer GPUs run at all.
+test_slow_awkward_sizes_on_a_gpu() {
+  has_gpu || skip "there is no GPU"
+  try_awkward_sizes gpu 9000001
+}
+
+test_slow_the_scan_looks_back_past_unfinished_tiles() {
+  expect_status 0 "$LAB" exec --backend emulator "$repository/tests/end_to_end/tuned/look_back.cu" -I "$repository" \
+    -I "$repository/problem_sets" -I "$repository/problem_sets/12_scan"
+  expect_equal "$(<stdout)" "0 wrong"
+}
+
+# try_every_length BACKEND OTHER_SIDE...
+try_every_length() {
+  local folder arguments=(-I "$repository/problem_sets")
+  for folder in 13_transpose 18_fft 19_fft2d; do
+    arguments+=("$repository/solutions/$folder/tuned.cu" -I "$repository/problem_sets/$folder")
+  done
+  expect_status 0 "$LAB" exec --backend "$1" "$repository/tests/end_to_end/tuned/every_length.cu" "${arguments[@]}" -- "${@:2}"
+  expect_equal "$(<stdout)" "0 wrong"
+}
+
+test_slow_every_fft_length_on_the_emulator() { try_every_length emulator 2 8; }
+
+test_slow_every_fft_length_on_a_gpu() {
+  has_gpu || skip "there is no GPU"
+  try_every_length gpu 2 4 256
+}

@@ -1,0 +1,154 @@
+// The references of reduce, histogram, scan and transpose, and their pictures, against OpenCV and the standard library.
+#include <numeric>
+#include <opencv2/imgproc.hpp>
+
+#include "grader/exercise/tones.h"
+#include "grader/pipeline/grade/answer.h"
+#include "grader/pipeline/judge/causes.h"
+#include "grader/support/picture/picture.h"
+#include "tests/grader/support.h"
+
+namespace lab {
+namespace {
+
+/// Counts are seen as signed, which is all that OpenCV has.
+cv::Mat mat_of(Array array) {
+  const int depth = array.is_float() ? CV_32F : std::array{CV_8U, CV_16U, CV_32S}.at(size_of(array.scalar) / 2);
+  return cv::Mat(static_cast<int>(array.shape.rows), static_cast<int>(array.shape.cols), depth, array.bytes.data())
+      .clone();
+}
+
+double distance(const cv::Mat& first, const cv::Mat& second) { return cv::norm(first, second, cv::NORM_INF); }
+
+class Cooperation : public testing::Test {
+ protected:
+  void each_case(const std::string& name, const std::function<void(const Array& input, const Array& best)>& check) {
+    const Exercise& exercise = exercise_named(name);
+    for (const Case& each : make_cases(test.course(), exercise, 3)) {
+      if (each.is_enlarged()) continue;
+      SCOPED_TRACE(each.name);
+      const Expected expected = exercise.reference(each);
+      EXPECT_TRUE(expected.low == expected.best && expected.high == expected.best);
+      check(each.array(0), expected.best);
+    }
+  }
+
+  static Showing shown_by(const std::string& name, const Array& picture) {
+    const Exercise& exercise = exercise_named(name);
+    return exercise.show({picture, "", {}, &exercise.rubric->signature},
+                         [&](const Case& each) { return exercise.reference(each).best; });
+  }
+
+  TestCourse test;
+  Array dull = load_picture(test.course().pictures() / "dull.png");
+};
+
+TEST_F(Cooperation, ReduceIsMinMaxLoc) {
+  each_case("reduce", [](const Array& input, const Array& best) {
+    const cv::Mat lists = mat_of(input);
+    for (int row = 0; row < lists.rows; ++row) {
+      double low = 0;
+      double high = 0;
+      cv::minMaxLoc(lists.row(row), &low, &high);
+      EXPECT_EQ(best.get(2 * row), low);
+      EXPECT_EQ(best.get(2 * row + 1), high);
+    }
+  });
+}
+
+TEST_F(Cooperation, TheWindowIsNormalizeButForRounding) {
+  cv::Mat normalised;
+  cv::normalize(mat_of(dull), normalised, 0, 255, cv::NORM_MINMAX, CV_8U);
+  EXPECT_LE(distance(mat_of(shown_by("reduce", dull).picture), normalised), 1);
+}
+
+TEST_F(Cooperation, HistogramIsCalcHist) {
+  each_case("histogram", [](const Array& input, const Array& best) {
+    cv::Mat bins;
+    cv::calcHist(std::vector{mat_of(input)}, {0}, cv::noArray(), bins, {256}, {0, 256});
+    bins.reshape(1, 1).convertTo(bins, CV_32S);
+    EXPECT_EQ(distance(mat_of(best), bins), 0);
+  });
+}
+
+TEST_F(Cooperation, ScanIsExclusiveScan) {
+  each_case("scan", [](const Array& input, const Array& best) {
+    cv::Mat sums = mat_of(input);
+    auto* values = sums.ptr<uint32_t>();
+    std::exclusive_scan(values, values + sums.total(), values, uint32_t{0});
+    EXPECT_EQ(cv::countNonZero(mat_of(best) != sums), 0);
+  });
+}
+
+// OpenCV ranks a pixel among those no brighter, and we among those darker. On the negative, the two are the same.
+TEST_F(Cooperation, EqualisingIsEqualizeHistOfTheNegative) {
+  const Array picture = stretched(dull, Scalar::kU8);
+  cv::Mat negative;
+  cv::equalizeHist(255 - mat_of(picture), negative);
+  EXPECT_EQ(distance(mat_of(shown_by("scan", picture).picture), 255 - negative), 0);
+}
+
+TEST_F(Cooperation, TransposeIsTranspose) {
+  each_case("transpose",
+            [](const Array& input, const Array& best) { EXPECT_EQ(distance(mat_of(best), mat_of(input).t()), 0); });
+}
+
+TEST_F(Cooperation, AFlatPictureTurnsBlack) {
+  Random random(1);
+  const Array flat = random_array(random, Scalar::kU8, {3, 5, 3}, 9, 9);
+  for (const char* name : {"reduce", "scan"})
+    EXPECT_TRUE(shown_by(name, flat).picture == Array(Scalar::kU8, {3, 5})) << name;
+  EXPECT_TRUE(says(shown_by("histogram", flat).text, "15 pixels, and half of them are at level 0"));
+}
+
+TEST_F(Cooperation, AnOutputThatWasNeverWrittenIsStillDrawn) {
+  for (const char* name : {"reduce", "histogram", "scan"}) {
+    const Showing showing = exercise_named(name).show({dull, "", {}, &exercise_named(name).rubric->signature},
+                                                      [](const Case& each) { return each.output().array; });
+    const Array right = shown_by(name, dull).picture;
+    EXPECT_TRUE(showing.picture.shape == right.shape && showing.picture != right) << name;
+  }
+}
+
+/// The cause given for an output of `value` in one case of an exercise. These are the mistakes that no
+/// test answer shows, because it would need the large case or because a fault is found first.
+std::string cause_of(const Course& course, const std::string& name, const std::string& case_name,
+                     const std::function<double(const Case&, const Array& right, size_t index)>& value) {
+  const Exercise& exercise = exercise_named(name);
+  for (const Case& each : make_cases(course, exercise, 4)) {
+    if (each.name != case_name) continue;
+    const Expected expected = exercise.reference(each);
+    Array output = expected.best;
+    for (size_t i = 0; i < output.size(); ++i) output.set(i, value(each, expected.best, i));
+    return diagnose(exercise, {each, expected, output, exercise.compare(each, expected, output)}).kind;
+  }
+  return "no such case";
+}
+
+TEST_F(Cooperation, TheRarerMistakesAreNamed) {
+  const auto histogram = [&](const char* case_name, double (*value)(double right, size_t bin)) {
+    return cause_of(test.course(), "histogram", case_name,
+                    [&](const Case& /*each*/, const Array& right, size_t bin) { return value(right.get(bin), bin); });
+  };
+  EXPECT_EQ(histogram("large", [](double right, size_t /*bin*/) { return right + 0xA5A5A5A5; }), "not-cleared");
+  EXPECT_EQ(histogram("large", [](double /*right*/, size_t /*bin*/) { return 0.0; }), "nothing-counted");
+  EXPECT_EQ(histogram("large", [](double right, size_t bin) { return right + (bin == 0 ? 9 : 0); }), "overcounted");
+  EXPECT_EQ(histogram("white", [](double right, size_t /*bin*/) { return std::fmod(right, 65536); }), "overflow");
+
+  const auto in_floats = [](const Case& /*each*/, const Array& right, size_t i) {
+    return static_cast<float>(right.get(i));
+  };
+  const auto raised = [](const Case& /*each*/, const Array& right, size_t i) { return right.get(i) + 1000; };
+  EXPECT_EQ(cause_of(test.course(), "scan", "large", in_floats), "rounding");
+  EXPECT_EQ(cause_of(test.course(), "scan", "even", raised), "wrong-identity");
+
+  const auto of_1024_blocks = [](const Case& each, const Array& /*right*/, size_t i) {
+    std::array<double, 2> range{};
+    cv::minMaxLoc(mat_of(each.array(0)).colRange(0, 1024 * 1024), range.data(), &range[1]);
+    return range.at(i);
+  };
+  EXPECT_EQ(cause_of(test.course(), "reduce", "large", of_1024_blocks), "blocks-missed");
+}
+
+}  // namespace
+}  // namespace lab

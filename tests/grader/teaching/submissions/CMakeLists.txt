@@ -1,0 +1,5 @@
+add_executable(intake_tests answers_test.cpp archives_test.cpp folders_test.cpp gradebook_test.cpp pages_test.cpp)
+target_link_libraries(intake_tests PRIVATE test_support GTest::gtest_main)
+target_compile_options(intake_tests PRIVATE -O0)
+gtest_discover_tests(intake_tests TEST_PREFIX intake. DISCOVERY_TIMEOUT 60 TEST_FILTER "-Slow*")
+gtest_discover_tests(intake_tests TEST_PREFIX intake. DISCOVERY_TIMEOUT 60 TEST_FILTER "Slow*" PROPERTIES LABELS slow)

@@ -1,5 +1,0 @@
-include(../shell/ShellTests.cmake)
-
-add_shell_tests(launcher launcher_test.sh)
-add_shell_tests(launcher.doctor doctor_test.sh)
-add_shell_tests(setup setup_test.sh)
