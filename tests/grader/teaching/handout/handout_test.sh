@@ -58,7 +58,7 @@ test_the_whole_course_leaks_nothing_and_includes_what_it_needs() {
     grep -vE ': (\.clang-tidy|[a-z]+\.cu|textbook\.h|test_answers\.toml)$')" ""
   # The doctor's trial kernel answers no exercise.
   expect_equal "$(grep -rlE '__global__ void' handout/{grader,emulator,rubrics} |
-    grep -vE '/(student_func\.cu\.in|starter\.cu|hints\.md|doctor/cuda_checks\.cpp)$')" ""
+    grep -vE '/(student_func\.cu\.in|starter(\.\w+)?\.cu|hints\.md|doctor/cuda_checks\.cpp)$')" ""
 }
 
 test_private_things_stay_behind_and_the_instructors_own_files_go() {
