@@ -103,8 +103,8 @@ int grade_command(const GradeArguments& arguments) {
   Report report(course, arguments);
   ExitStatus status = kAllPassed;
   for (const Answer& answer : answers) {
-    std::future<Build> started = std::async(is_unattempted(answer) ? std::launch::deferred : std::launch::async,
-                                            build_for_grading, std::cref(answer), options);
+    std::future<Build> started = start_build(answer, options);
+    options.two_cases_at_once = true;
     options.started = &started;
     const std::vector<Case> cases = choose_cases(answer, arguments.only_case, result.seed);
     ReportData report_data;

@@ -225,6 +225,10 @@ void add_exec(CLI::App& app, Action& action, ExecArguments taken) {
 }
 
 void add_course_command(CLI::App& app, Action& action, const Exercise& exercise, const CourseCommand& declared) {
+  if (!app.get_subcommands([&](CLI::App* known) { return known->check_name(declared.name); }).empty()) {
+    throw UsageError(shown(exercise.rubric->path("rubric.toml")) + ": there is already a command named " +
+                     declared.name + ".");
+  }
   CLI::App& command = *app.add_subcommand(declared.name, declared.help);
   CourseCommandArguments& arguments = bind(command, action, course_command);
   arguments = {.exercise = exercise.name(), .folder = "output/" + declared.name};
@@ -425,9 +429,6 @@ int dispatch(int argc, char** argv) {
   add_profile(app, action);
   add_exec(app, action, first == "exec" ? take_foreign_words(words) : ExecArguments{});
   app.add_subcommand("nvcc", "Stand in for nvcc, and build programs that run on the emulator");
-  for (const Rubric* rubric : rubrics) {
-    if (const auto& command = rubric->command) add_course_command(app, action, rubric->exercise, *command);
-  }
   add_sweep(app, action);
   add_bench(app, action);
   add_distribution(app, action);
@@ -438,6 +439,9 @@ int dispatch(int argc, char** argv) {
   add_plain(app, action, "references", "Draw the expected pictures in reference_images/ again", references_command);
   add_plain(app, action, "test", "Test the lab itself; --full adds the slow tests",
             []() -> int { throw UsageError("The tests run in a clone of the repository, as: ./lab test"); });
+  for (const Rubric* rubric : rubrics) {
+    if (const auto& command = rubric->command) add_course_command(app, action, rubric->exercise, *command);
+  }
   if (argc > 1) require_command(app, argv[1]);
   try {
     std::ranges::reverse(words);  // As CLI11 wants them.

@@ -49,6 +49,12 @@ std::vector<Unit> units_of(const fs::path& course, const std::vector<std::string
   return units;
 }
 
+std::vector<Unit> own_units(const Rubric& rubric) {
+  std::vector<std::string> folders = rubric.uses;
+  folders.push_back(rubric.place.folder);
+  return units_of(rubric.place.course, folders);
+}
+
 /// A function that gives each argument its name and type, and makes the rubric's call.
 Unit calling_unit(const Rubric& rubric, const fs::path& first, const char* function, bool outputs_are_doubles) {
   const Signature& signature = rubric.signature;
@@ -140,10 +146,8 @@ Benchmark plain_benchmark(const Rubric& rubric, HostFunction reference) {
     work.relative_tolerance = tolerance.relative;
     return work;
   };
-  benchmark.on_cpu = [&rubric, reference, plain = benchmark.workload](const HostArguments& arguments,
-                                                                      const std::vector<double>& parameters) {
-    Random unused(0);
-    run_as_benchmark(reference, rubric.adjustable.tolerance, plain(unused, {1, 1}), arguments, parameters);
+  benchmark.on_cpu = [&rubric, reference](const HostArguments& arguments, const std::vector<double>& parameters) {
+    run_as_benchmark(reference, rubric.adjustable.tolerance, rubric.signature, arguments, parameters);
   };
   return benchmark;
 }
@@ -166,6 +170,28 @@ void require_current_parameters(const Rubric& rubric) {
                                shown(header), rubric.exercise.name()));
 }
 
+/// Its own code, its plain reference and its private cases. A path is empty where it has no such code.
+std::vector<fs::path> compile_libraries(const Rubric& rubric) {
+  const RubricPlace& place = rubric.place;
+  const auto library_of = [&](std::vector<Unit> units, bool is_complete) {
+    return std::async(std::launch::async, [&place, units = std::move(units), is_complete] {
+      return units.empty() ? fs::path() : compiled_library(place.course, units, is_complete);
+    });
+  };
+  const auto if_there = [&](const char* name, const Unit& unit) {
+    return fs::exists(rubric.path(name)) ? std::vector{unit} : std::vector<Unit>();
+  };
+  if (rubric.signature.call.empty() && rubric.has_plain_reference())
+    throw UsageError(shown(rubric.path("rubric.toml")) + " needs a call and [arguments] for reference.cpp.");
+  std::array compiling = {library_of(own_units(rubric), false),
+                          library_of(if_there("reference.cpp", calling_unit(rubric, place.folder / "reference.cpp",
+                                                                            "extern \"C\" void lab_reference",
+                                                                            rubric.adjustable.tolerance.is_unrounded)),
+                                     true),
+                          library_of(if_there("private.cpp", {including(place.folder / "private.cpp")}), false)};
+  return {compiling[0].get(), compiling[1].get(), compiling[2].get()};
+}
+
 }  // namespace
 
 Rubric::Rubric(RubricPlace where) : place(std::move(where)) {
@@ -173,9 +199,7 @@ Rubric::Rubric(RubricPlace where) : place(std::move(where)) {
     static_cast<RubricFile&>(*this) = read_rubric_file(place);
   } else {
     if (fs::exists(place.course / "rubrics/shared/filters")) uses = {"rubrics/shared/filters"};
-    std::vector<std::string> folders = uses;
-    folders.push_back(place.folder);
-    const fs::path library = compiled_library(place.course, units_of(place.course, folders));
+    const fs::path library = compiled_library(place.course, own_units(*this));
     const std::vector<Exercise>& found = registered_by(library).exercises;
     if (found.size() != 1) throw UsageError(shown(path("exercise.cpp")) + " must define exactly one Registration.");
     exercise = found.front();
@@ -191,27 +215,8 @@ void Rubric::load_code() const {
 
 void Rubric::load() {
   require_current_parameters(*this);
-  std::vector<std::string> folders = uses;
-  folders.push_back(place.folder);
-  const auto library_of = [&](std::vector<Unit> units, bool is_complete) {
-    return std::async(std::launch::async, [this, units = std::move(units), is_complete] {
-      return units.empty() ? fs::path() : compiled_library(place.course, units, is_complete);
-    });
-  };
-  const auto if_there = [&](const char* name, const Unit& unit) {
-    return fs::exists(path(name)) ? std::vector{unit} : std::vector<Unit>();
-  };
-  if (signature.call.empty() && has_plain_reference())
-    throw UsageError(shown(path("rubric.toml")) + " needs a call and [arguments] for reference.cpp.");
+  libraries_ = compile_libraries(*this);
   const Tolerance& tolerance = adjustable.tolerance;
-  std::array compiling = {
-      library_of(units_of(place.course, folders), false),
-      library_of(if_there("reference.cpp", calling_unit(*this, place.folder / "reference.cpp",
-                                                        "extern \"C\" void lab_reference", tolerance.is_unrounded)),
-                 true),
-      library_of(if_there("private.cpp", {including(place.folder / "private.cpp")}), false)};
-  libraries_ = {compiling[0].get(), compiling[1].get(), compiling[2].get()};
-
   const Registered own = libraries_[0].empty() ? Registered() : registered_by(libraries_[0]);
   take_functions(own.exercises.empty() ? Exercise() : own.exercises.front(), exercise);
   set_thresholds(*this, exercise);
@@ -314,7 +319,9 @@ const Exercise& exercise_in(const fs::path& course, const std::string& name) {
   static std::mutex mutex;
   static auto& known = *new std::map<fs::path, Rubric>;
   const std::scoped_lock lock(mutex);
-  const std::map<std::string, RubricPlace> places = find_rubrics(course);
+  static auto& places_by_course = *new std::map<fs::path, std::map<std::string, RubricPlace>>;
+  std::map<std::string, RubricPlace>& places = places_by_course[course];
+  if (!places.contains(name)) places = find_rubrics(course);
   if (!places.contains(name)) throw UsageError(fmt::format("{} has no rubric for {}.", shown(course), name));
   const RubricPlace& place = places.at(name);
   return known.try_emplace(place.course / place.folder, place).first->second.exercise;

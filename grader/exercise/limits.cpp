@@ -23,6 +23,11 @@ void enlarge(Buffer& buffer, Shape shape) {
   buffer.array = std::move(kept);
 }
 
+Case limit_case(std::string name, Shape size, std::string_view noun, Job job) {
+  const std::string rows = size.rows == 1 ? "" : counted(size.rows, "row") + " of ";
+  return {std::move(name), group::kLimits, rows + counted(size.cols, noun), std::move(job)};
+}
+
 Case enlarged(Case small, std::string name, Shape from, Shape to, std::string_view noun) {
   for (Buffer& buffer : small.job.buffers) {
     const Shape shape = buffer.array.shape;
@@ -32,8 +37,7 @@ Case enlarged(Case small, std::string name, Shape from, Shape to, std::string_vi
       enlarge(buffer, {to.cols, to.rows, shape.channels});
     }
   }
-  const std::string rows = to.rows == 1 ? "" : counted(to.rows, "row") + " of ";
-  return {std::move(name), group::kLimits, rows + counted(to.cols, noun), std::move(small.job)};
+  return limit_case(std::move(name), to, noun, std::move(small.job));
 }
 
 void add_to_series(std::vector<Case>& cases, Case next) {
@@ -42,31 +46,41 @@ void add_to_series(std::vector<Case>& cases, Case next) {
   cases.push_back(std::move(next));
 }
 
-void add_list_series_and_limits(std::vector<Case>& cases, std::string_view noun, const SmallCase& make) {
+std::vector<FurtherSize> list_series_and_limits() {
+  std::vector<FurtherSize> sizes;
   for (size_t block = 32; block <= 8192; block *= 2) {
-    for (const size_t length : {block - 1, block, block + 1}) add_to_series(cases, make({1, length}));
+    for (const size_t length : {block - 1, block, block + 1}) sizes.push_back({{1, length}});
   }
-  for (const size_t length : {700, 700, 2}) add_to_series(cases, make({1, length}));
-
-  constexpr Shape kSmall{1, 260};
-  cases.push_back(enlarged(make(kSmall), "limit-odd", kSmall, {1, kOddSide * kOddSide}, noun));
-  cases.push_back(enlarged(make(kSmall), "limit", kSmall, {1, kMostCells}, noun));
+  for (const size_t length : {700, 700, 2}) sizes.push_back({{1, length}});
+  sizes.push_back({kSmallList, "limit-odd", {1, kOddSide * kOddSide}});
+  sizes.push_back({kSmallList, "limit", {1, kMostCells}});
+  return sizes;
 }
 
-void add_grid_series_and_limits(std::vector<Case>& cases, std::string_view noun, const SmallCase& make) {
+std::vector<FurtherSize> grid_series_and_limits() {
   constexpr size_t kTile = 32;
-  for (size_t rest = 0; rest < kTile; ++rest)
-    add_to_series(cases, make({kTile + 1 + rest * 13 % kTile, 2 * kTile + 1 + rest}));
-  for (const Shape& shape : {Shape{64, 70}, {64, 70}, {24, 70}, {24, 35}}) add_to_series(cases, make(shape));
-
-  // The first two are small enough for a whole run, even of a slow answer or on a slow machine.
-  const auto [few_rows, few_cols] = std::pair(kSmallPicture.rows, kSmallPicture.cols);
-  cases.push_back(enlarged(make(kSmallPicture), "limit-cols", kSmallPicture, {few_rows, kLongestSide}, noun));
-  cases.push_back(enlarged(make(kSmallPicture), "limit-rows", kSmallPicture, {kLongestSide, few_cols}, noun));
   constexpr size_t kShortSide = kMostCells / kLongestSide;
-  cases.push_back(enlarged(make(kSmallPicture), "limit-odd", kSmallPicture, {kOddSide, kOddSide}, noun));
-  cases.push_back(enlarged(make(kSmallPicture), "limit-wide", kSmallPicture, {kShortSide, kLongestSide}, noun));
-  cases.push_back(enlarged(make(kSmallPicture), "limit-tall", kSmallPicture, {kLongestSide, kShortSide}, noun));
+  std::vector<FurtherSize> sizes;
+  for (size_t rest = 0; rest < kTile; ++rest) sizes.push_back({{kTile + 1 + rest * 13 % kTile, 2 * kTile + 1 + rest}});
+  for (const Shape& shape : {Shape{64, 70}, {64, 70}, {24, 70}, {24, 35}}) sizes.push_back({shape});
+  // The first two are small enough for a whole run, even of a slow answer or on a slow machine.
+  sizes.push_back({kSmallPicture, "limit-cols", {kSmallPicture.rows, kLongestSide}});
+  sizes.push_back({kSmallPicture, "limit-rows", {kLongestSide, kSmallPicture.cols}});
+  sizes.push_back({kSmallPicture, "limit-odd", {kOddSide, kOddSide}});
+  sizes.push_back({kSmallPicture, "limit-wide", {kShortSide, kLongestSide}});
+  sizes.push_back({kSmallPicture, "limit-tall", {kLongestSide, kShortSide}});
+  return sizes;
+}
+
+void add_further_cases(std::vector<Case>& cases, const std::vector<FurtherSize>& sizes, std::string_view noun,
+                       const SmallCase& make) {
+  for (const FurtherSize& size : sizes) {
+    if (size.limit.empty()) {
+      add_to_series(cases, make(size.shape));
+    } else {
+      cases.push_back(enlarged(make(size.shape), size.limit, size.shape, size.enlarged, noun));
+    }
+  }
 }
 
 }  // namespace lab

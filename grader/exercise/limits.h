@@ -16,6 +16,9 @@ inline constexpr size_t kLongestSide = 32'768;
 /// An input keeps only its two corners.
 void enlarge(Buffer& buffer, Shape shape);
 
+/// For a job whose buffers are enlarged already.
+Case limit_case(std::string name, Shape size, std::string_view noun, Job job);
+
 /// Enlarges each buffer that has the rows and columns of `from` to those of `to`, and each that has them the other way
 /// round likewise. A buffer with a multiple of the columns keeps that factor. `noun` is what `to` counts.
 Case enlarged(Case small, std::string name, Shape from, Shape to, std::string_view noun);
@@ -26,12 +29,23 @@ void add_to_series(std::vector<Case>& cases, Case next);
 /// Makes a small case, in the shape that it is given.
 using SmallCase = std::function<Case(Shape)>;
 
-/// The shape that a picture's limit is enlarged from.
+/// The shapes that a limit is enlarged from.
+inline constexpr Shape kSmallList{1, 260};
 inline constexpr Shape kSmallPicture{8, 64};
+
+/// A call of the series, or a case at the limits.
+struct FurtherSize {
+  Shape shape;
+  std::string limit;  ///< The name of the case. Empty in the series.
+  Shape enlarged;
+};
 
 /// For a list of up to kMostCells, and for a picture of that many whose sides go up to kLongestSide. The series has the
 /// sizes at which a block's edge meets the end of the data in each possible way, and then smaller ones again.
-void add_list_series_and_limits(std::vector<Case>& cases, std::string_view noun, const SmallCase& make);
-void add_grid_series_and_limits(std::vector<Case>& cases, std::string_view noun, const SmallCase& make);
+std::vector<FurtherSize> list_series_and_limits();
+std::vector<FurtherSize> grid_series_and_limits();
+
+void add_further_cases(std::vector<Case>& cases, const std::vector<FurtherSize>& sizes, std::string_view noun,
+                       const SmallCase& make);
 
 }  // namespace lab

@@ -1,5 +1,7 @@
 #include "grader/exercise/random.h"
 
+#include <cmath>
+
 #include "grader/exercise/case.h"
 
 namespace lab {
@@ -35,7 +37,10 @@ size_t Random::prime_from(size_t low, size_t high) {
 
 Array random_array(Random& random, Scalar scalar, Shape shape, double low, double high) {
   Array array(scalar, shape);
-  for (size_t i = 0; i < array.size(); ++i) array.set(i, random.real(low, high));
+  for (size_t i = 0; i < array.size(); ++i) {
+    const double value = random.real(low, high);
+    array.set(i, array.is_float() ? value : std::floor(value));
+  }
   return array;
 }
 

@@ -27,7 +27,7 @@ class Random {
   uint64_t state_;
 };
 
-/// Values spread evenly over [low, high); whole-number types drop the fraction.
+/// Values spread evenly over [low, high); whole-number types round down.
 Array random_array(Random& random, Scalar scalar, Shape shape, double low, double high);
 
 /// A list that goes through `values`, and then through their negatives.

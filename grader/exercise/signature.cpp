@@ -55,12 +55,7 @@ ValueRange range_of(const Declared& argument, const Ranges& given = {}) {
 
 Array random_values(Random& random, const Declared& argument, Shape shape, const Ranges& given = {}) {
   const ValueRange range = range_of(argument, given);
-  Array values(argument.scalar, shape);
-  for (size_t i = 0; i < values.size(); ++i) {
-    const double value = random.real(range.low, range.high);
-    values.set(i, values.is_float() ? value : std::floor(value));
-  }
-  return values;
+  return random_array(random, argument.scalar, shape, range.low, range.high);
 }
 
 std::string description_of(const Signature& signature, const Sizes& sizes, const Job& job) {
@@ -174,28 +169,24 @@ bool can_be_enlarged(const Signature& signature) {
 void add_series_and_limits(const Signature& signature, Random& random, std::vector<Case>& cases) {
   const Shape most = most_of(signature);
   const bool is_list = signature.sizes.size() == 1;
-  // These stand-ins only say which sizes there are.
-  const SmallCase stand_in = [](Shape shape) { return Case{.job = {{{.array = {Scalar::kU8, shape}}}}}; };
-  std::vector<Case> sizes;
-  (is_list ? add_list_series_and_limits : add_grid_series_and_limits)(sizes, signature.input_noun, stand_in);
-  const Shape small = is_list ? Shape{1, 260} : kSmallPicture;
+  std::vector<FurtherSize> sizes = is_list ? list_series_and_limits() : grid_series_and_limits();
+  const Shape small = is_list ? kSmallList : kSmallPicture;
   if (most.cells() < kMostCells && most.cells() > std::ranges::max(cases, {}, &Case::size).size() && fits(small, most))
-    sizes.push_back(enlarged(stand_in(small), "limit", small, most, signature.input_noun));
+    sizes.push_back({small, "limit", most});
 
   bool has_limits = false;
-  for (const Case& size : sizes) {
-    const Buffer& shape = size.job.buffers.front();
-    if (!fits(shape.shape(), most) || (size.is_enlarged() && !can_be_enlarged(signature))) continue;
-    Case& test =
-        cases.emplace_back(usual_case(signature, {"", {}, shape.array.shape.rows, shape.array.shape.cols}, random));
-    test.name = size.name;
-    test.group = size.group;
-    if (!size.is_enlarged()) continue;
+  for (const FurtherSize& size : sizes) {
+    const bool is_limit = !size.limit.empty();
+    if (!fits(is_limit ? size.enlarged : size.shape, most) || (is_limit && !can_be_enlarged(signature))) continue;
+    Case test = usual_case(signature, {"", {}, size.shape.rows, size.shape.cols}, random);
+    if (!is_limit) {
+      add_to_series(cases, std::move(test));
+      continue;
+    }
     has_limits = true;
-    const Sizes large = sizes_for(signature, shape.enlarged, 1);
-    test.description = size.description;
     for (size_t i = 0; i < signature.arrays.size(); ++i)
-      enlarge(test.job.buffers[i], shape_of(signature.arrays[i], large));
+      enlarge(test.job.buffers[i], shape_of(signature.arrays[i], sizes_for(signature, size.enlarged, 1)));
+    cases.push_back(limit_case(size.limit, size.enlarged, signature.input_noun, std::move(test.job)));
   }
   for (const auto& [name, longest] : signature.sizes) {
     if (has_limits || (is_list && longest <= std::ranges::max(cases, {}, &Case::size).size())) break;

@@ -84,17 +84,18 @@ Expected expected_from(HostFunction reference, const Tolerance& tolerance, const
   return expected;
 }
 
-void run_as_benchmark(HostFunction reference, const Tolerance& tolerance, const Workload& work, HostArguments arguments,
-                      const std::vector<double>& parameters) {
-  Argument output = arguments[work.output_index()];
+void run_as_benchmark(HostFunction reference, const Tolerance& tolerance, const Signature& signature,
+                      HostArguments arguments, const std::vector<double>& parameters) {
+  const auto first = std::ranges::find(signature.arrays, Role::kOutput, &Declared::role);
+  const Argument output = arguments[first - signature.arrays.begin()];
   std::list<std::vector<double>> doubles;
   for (size_t i = 0; tolerance.is_unrounded && i < arguments.size(); ++i) {
-    if (work.operands[i].role == Role::kOutput)
+    if (signature.arrays[i].role == Role::kOutput)
       arguments[i].pointer = doubles.emplace_back(arguments[i].shape.values()).data();
   }
   reference(arguments, parameters);
   if (doubles.empty()) return;
-  Array rounded(work.output().stock.scalar, output.shape);
+  Array rounded(first->scalar, output.shape);
   for (size_t i = 0; i < rounded.size(); ++i) rounded.set(i, doubles.front()[i]);
   std::ranges::copy(rounded.bytes, output.as<std::byte>());
 }

@@ -3,8 +3,7 @@
 
 #include <string>
 
-#include "grader/exercise/benchmark.h"
-#include "grader/exercise/case.h"
+#include "grader/exercise/signature.h"
 
 namespace lab {
 
@@ -25,8 +24,8 @@ using HostFunction = void (*)(const HostArguments&, const std::vector<double>& p
 Expected expected_from(HostFunction reference, const Tolerance& tolerance, const Case& test);
 
 /// Makes a benchmark's CPU version of it.
-void run_as_benchmark(HostFunction reference, const Tolerance& tolerance, const Workload& work, HostArguments arguments,
-                      const std::vector<double>& parameters);
+void run_as_benchmark(HostFunction reference, const Tolerance& tolerance, const Signature& signature,
+                      HostArguments arguments, const std::vector<double>& parameters);
 
 /// Also accepts what lies within `tolerance` of the best values.
 Expected widened(Expected expected, const Tolerance& tolerance);

@@ -85,7 +85,7 @@ Case extremes() {
 std::vector<Case> cases(Random& random) {
   std::vector<Case> all = {extremes(), region(1, random), region(3, random), region(4, random)};
   for (const Size& size : grid_sizes(random)) all.push_back(padded(size, random));
-  add_grid_series_and_limits(all, "pixel", [&](Shape shape) {
+  add_further_cases(all, grid_series_and_limits(), "pixel", [&](Shape shape) {
     shape.channels = all.size() % 2 == 0 ? 3 : 4;
     const size_t step = shape.cols * shape.channels;
     return make_case("", {}, random_bytes(random, {shape.rows, step}), {shape, {0, step}, {0, step}});

@@ -58,7 +58,7 @@ std::vector<Case> cases(Random& random) {
     all.push_back(make_case(size.name, size.group,
                             random_array(random, Scalar::kU16, {1, size.cols}, 0, kLargestValue + 1), window));
   }
-  add_list_series_and_limits(all, "pixel", [&](Shape shape) {
+  add_further_cases(all, list_series_and_limits(), "pixel", [&](Shape shape) {
     return make_case("", {}, random_array(random, Scalar::kU16, shape, 0, kLargestValue + 1), {1000, 60000});
   });
   // One end changes at a time. A wide window with every value shows a scale that is only nearly right.

@@ -53,7 +53,7 @@ std::vector<Case> cases(Random& random) {
   for (const Size& size : grid_sizes(random))
     all.push_back(make_case(size.name, size.group, random_view(size, random)));
   // Most of these points escape within a few steps.
-  add_grid_series_and_limits(all, "pixel", [&](Shape shape) {
+  add_further_cases(all, grid_series_and_limits(), "pixel", [&](Shape shape) {
     return make_case("", {}, {shape.rows, shape.cols, kSpirals, {}, random.real(3, 8)});
   });
   // One number changes at a time, and the centre lies on each axis in turn.

@@ -62,7 +62,7 @@ std::vector<Case> cases(Random& random) {
                            make_case("even", group::kEven, random_stream(random, 3, 2048)),
                            make_case("extremes", group::kExtremes, extremes(random)),
                            make_case("large", group::kLarge, uneven(2, 151'000))};
-  add_list_series_and_limits(all, "pixel", [&](Shape shape) {
+  add_further_cases(all, list_series_and_limits(), "pixel", [&](Shape shape) {
     Stream stream = random_stream(random, 1, shape.cols);
     stream.memory = FrameMemory::kOrdinary;
     return make_case("", {}, stream);

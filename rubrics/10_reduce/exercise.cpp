@@ -76,7 +76,7 @@ std::vector<Case> cases(Random& random) {
     hide_extremes(random, list, 0, sign = -sign, 0, size.cols - 1);
     all.push_back(make_case(size.name, size.group, std::move(list)));
   }
-  add_list_series_and_limits(all, "value", [&](Shape shape) {
+  add_further_cases(all, list_series_and_limits(), "value", [&](Shape shape) {
     Array list = random_array(random, Scalar::kF32, shape, -500, 500);
     list.set(0, all.size() % 2 == 0 ? 600.5 : -600.5);
     list.set(shape.cols - 1, -list.get(0));

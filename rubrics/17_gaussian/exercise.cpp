@@ -58,7 +58,7 @@ std::vector<Case> cases(Random& random) {
   }
   all.push_back(make_case("least-sigma", group::kExtremes, noise(11, 13, -1e-12, 1e-12), {kLeastSigma, 2}));
   all.push_back(make_case("most-sigma", group::kExtremes, noise(13, 11, -1e30, 1e30), {kMostSigma, 5}));
-  add_grid_series_and_limits(all, "pixel", [&](Shape shape) {
+  add_further_cases(all, grid_series_and_limits(), "pixel", [&](Shape shape) {
     return make_case("", {}, noise(shape.rows, shape.cols, 0, 1), {0.6, 1});
   });
   for (const auto& [sigma, radius] : {std::pair(3.0, 5), {3.0, 2}, {1.2, 2}, {1.2, 4}})

@@ -45,7 +45,7 @@ std::vector<Case> cases(Random& random) {
     const double slope = all.size() % 2 == 0 ? -steepness : steepness;
     all.push_back(make_case(size.name, size.group, image, slope, random.real(0.01, 0.04)));
   }
-  add_grid_series_and_limits(all, "pixel", [&](Shape shape) {
+  add_further_cases(all, grid_series_and_limits(), "pixel", [&](Shape shape) {
     return make_case("", {}, random_array(random, Scalar::kF32, shape, 0, 1), 0.1, 0.03);
   });
   return all;

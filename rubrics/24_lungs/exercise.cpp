@@ -180,7 +180,7 @@ std::vector<Case> cases(Random& random) {
     const size_t radius = size.rows * size.cols < 100 ? 1 : 2;
     all.push_back(make_case(size.name, size.group, std::move(picture), reach, depth, radius));
   }
-  add_grid_series_and_limits(all, "pixel", [&](Shape shape) {
+  add_further_cases(all, grid_series_and_limits(), "pixel", [&](Shape shape) {
     return make_case("", {}, random_array(random, Scalar::kU8, shape, 0, 256), 2, 20, shape == kSmallPicture ? 0 : 1);
   });
   return all;

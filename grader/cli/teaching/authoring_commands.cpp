@@ -107,6 +107,9 @@ bool check(const Course& course, const Assignment& assignment, const MutantsArgu
   if (assignment.has_hints)
     claim(!parse_hints(text_in(hints_file(exercise))).empty(), "There are hints.",
           "  " + shown(hints_file(exercise)) + " has none.\n");
+  if (assignment.has_hints && has_template_hints(exercise))
+    print(printable(
+        fmt::format("{}  note    {} still has the example's hints.\n", exercise.name(), shown(hints_file(exercise)))));
 
   try_reference(course, exercise);
   const std::vector<Case> cases = make_cases(course, exercise, arguments.seed.value_or(fresh_seed()));

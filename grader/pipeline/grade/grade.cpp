@@ -63,7 +63,9 @@ std::vector<Trial> try_on_gpu(const Answer& answer, const Build& build, std::spa
   return trials;
 }
 
-double partial_score(const Assignment& assignment, std::span<const Case> cases, const std::vector<Trial>& trials) {
+/// The first `passed` of the cases have no trials here, and count as earned.
+double partial_score(const Assignment& assignment, std::span<const Case> cases, const std::vector<Trial>& trials,
+                     size_t passed = 0) {
   double score = 0;
   for (const auto& credit : assignment.partial_credit) {
     const auto in_group = [&](const Case& test) { return test.group == credit.first; };
@@ -71,7 +73,9 @@ double partial_score(const Assignment& assignment, std::span<const Case> cases, 
       return in_group(*trial.test) && has_passed(trial) && !trial.execution.launches.empty();
     };
     const auto count = std::count_if(cases.begin(), cases.end(), in_group);
-    if (count > 0 && count == std::count_if(trials.begin(), trials.end(), earned)) score += credit.second;
+    if (count > 0 &&
+        count == std::ranges::count_if(trials, earned) + std::ranges::count_if(cases.first(passed), in_group))
+      score += credit.second;
   }
   return score;
 }
@@ -103,7 +107,7 @@ ExerciseResult grade_on_emulator(const Answer& answer, const Build& build, std::
                                  const GradeOptions& options, ExerciseResult result) {
   if (build.emulated.failure) return with_failure(result, *build.emulated.failure);
   std::vector<Trial> trials =
-      try_on_emulator(answer, build, cases, options.report_data != nullptr, options.started != nullptr);
+      try_on_emulator(answer, build, cases, options.report_data != nullptr, options.two_cases_at_once);
   apply_rules(answer, build, options.is_tuned, trials);
   if (options.report_data != nullptr) add_to_report_data(*options.report_data, trials, *build.workspace);
   conclude(answer.exercise(), trials, result);
@@ -156,21 +160,21 @@ ExerciseResult grade_built(const Answer& answer, const Build& build, std::span<c
 
 /// They run in processes of their own, once all else is right. Of a failure only the verdict comes out: a finding, or
 /// what the answer prints, could give the case away.
-void try_private_cases(const Answer& answer, const Build& build, std::span<const Case> cases,
+void try_private_cases(const Answer& answer, const Build& build, std::span<const Case> cases, size_t first,
                        const GradeOptions& options, ExerciseResult& result) {
-  std::vector<Trial> trials = try_on_emulator(answer, build, cases, false);
-  if (options.gpu && std::ranges::all_of(trials, has_passed)) trials = try_on_gpu(answer, build, cases, false);
-  const Verdict verdict = std::ranges::min(trials, {}, &Trial::verdict).verdict;
+  std::vector<Trial> trials;
+  const auto worst = [&] {
+    return trials.empty() ? Verdict::kUnsupported : std::ranges::min_element(trials, {}, &Trial::verdict)->verdict;
+  };
+  if (!build.emulated.failure) trials = try_on_emulator(answer, build, cases.subspan(first), false);
+  if (options.gpu && (worst() == Verdict::kPass || worst() == Verdict::kUnsupported))
+    trials = try_on_gpu(answer, build, cases.subspan(first), false);
+  const Verdict verdict = worst();
   if (verdict == Verdict::kPass) return;
   result.efficiency.clear();
   result.speed.reset();
-  result.score = 0;
-  for (const auto& [group, marks] : answer.assignment.partial_credit) {
-    const auto fails = [&, name = group](const Trial& trial) {
-      return trial.test->group == name && !has_passed(trial);
-    };
-    if (result.max_score > 0 && is_marked(verdict) && std::ranges::none_of(trials, fails)) result.score += marks;
-  }
+  result.score =
+      result.max_score > 0 && is_marked(verdict) ? partial_score(answer.assignment, cases, trials, first) : 0;
   result.context = "a private case";
   result = with_failure(result, {verdict,
                                  {{"private-case",
@@ -188,6 +192,12 @@ Build build_for_grading(const Answer& answer, const GradeOptions& options) {
   return build(std::move(request));
 }
 
+std::future<Build> start_build(const Answer& answer, const GradeOptions& options) {
+  const bool is_needed = !is_unattempted(answer) && (options.is_tuned || !forbidden_library(answer));
+  return std::async(is_needed ? std::launch::async : std::launch::deferred, build_for_grading, std::cref(answer),
+                    options);
+}
+
 ExerciseResult grade(const Answer& answer, const std::vector<Case>& cases, const GradeOptions& options) {
   ExerciseResult result = blank_result(answer);
   if (options.for_marks) result.max_score = answer.assignment.max_score();
@@ -201,7 +211,7 @@ ExerciseResult grade(const Answer& answer, const std::vector<Case>& cases, const
     const auto hidden = cases.size() > 1 ? std::ranges::find(cases, true, &Case::is_private) : cases.end();
     ExerciseResult graded = grade_built(answer, built, {cases.begin(), hidden}, options, result);
     if (graded.verdict == Verdict::kPass && hidden != cases.end())
-      try_private_cases(answer, built, {hidden, cases.end()}, options, graded);
+      try_private_cases(answer, built, cases, hidden - cases.begin(), options, graded);
     if (!options.is_tuned) add_header_findings(answer, graded.findings);
     return graded;
   } catch (const LabError& error) {

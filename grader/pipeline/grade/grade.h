@@ -14,15 +14,17 @@ struct GradeOptions {
   std::optional<Gpu> gpu;
   /// The exercise's own rules and its efficiency limits are for students; a tuned kernel may use any technique.
   bool is_tuned = false;
-  bool for_marks = true;              ///< False when only the verdict matters, or some of the cases are left out.
-  bool sandboxed = false;             ///< For an answer that is not the user's own. Ask sandbox_problem() first.
-  bool side_by_side = true;           ///< As in BuildRequest.
-  ReportData* report_data = nullptr;  ///< Filled in for a report. It points into the cases.
-  /// For someone who is waiting: the build, begun while the cases were made. The cases then run two at a time.
-  std::future<Build>* started = nullptr;
+  bool for_marks = true;                  ///< False when only the verdict matters, or some of the cases are left out.
+  bool sandboxed = false;                 ///< For an answer that is not the user's own. Ask sandbox_problem() first.
+  bool side_by_side = true;               ///< As in BuildRequest.
+  ReportData* report_data = nullptr;      ///< Filled in for a report. It points into the cases.
+  std::future<Build>* started = nullptr;  ///< From start_build, so that it runs while the cases are made.
+  bool two_cases_at_once = false;
 };
 
 Build build_for_grading(const Answer& answer, const GradeOptions& options);
+/// In the background, unless the answer needs no build.
+std::future<Build> start_build(const Answer& answer, const GradeOptions& options);
 
 /// Ends the context of a result that the emulator would have passed.
 inline constexpr std::string_view kOnTheGpu = ", on the GPU";

@@ -20,7 +20,19 @@ std::string filled(std::string text, const Exercise& exercise) {
   return text;
 }
 
+fs::path template_folder() { return installation().headers / "grader/teaching/authoring/template"; }
+
 }  // namespace
+
+bool has_template_hints(const Exercise& exercise) {
+  const auto is_unchanged = [&](const std::string& name) {
+    const fs::path file = exercise.rubric->path(name);
+    return fs::exists(file) &&
+           read_file(file, kMegabyte) ==
+               filled(read_file(template_folder() / "rubrics/NN_NAME" / (name + ".in"), kMegabyte), exercise);
+  };
+  return is_unchanged("hints.md") && !is_unchanged("reference.cpp");
+}
 
 void write_new_exercise(const Course& course, const std::string& name) {
   constexpr size_t kLongestName = 40;
@@ -41,7 +53,7 @@ void write_new_exercise(const Course& course, const std::string& name) {
     throw UsageError("problem_sets/ has a header of that name.");
   const Exercise exercise{fmt::format("{:02}_{}", last + 1, name)};
 
-  const fs::path pattern = installation().headers / "grader/teaching/authoring/template";
+  const fs::path pattern = template_folder();
   std::map<fs::path, std::string> files;
   for (const fs::directory_entry& entry : fs::recursive_directory_iterator(pattern)) {
     if (entry.path().extension() != ".in") continue;

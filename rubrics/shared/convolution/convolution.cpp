@@ -60,7 +60,7 @@ std::vector<Case> cases(Random& random) {
     const auto [rows, cols] = masks.at(size.name);
     all.push_back(convolution_case(size.name, size.group, picture, random_mask(random, rows, cols)));
   }
-  add_grid_series_and_limits(all, "pixel", [&](Shape shape) {
+  add_further_cases(all, grid_series_and_limits(), "pixel", [&](Shape shape) {
     const Plane picture = plane_of(random_array(random, Scalar::kF32, shape, 0, 1));
     return convolution_case("", {}, picture, random_mask(random, shape == kSmallPicture ? 1 : 5, 3));
   });

@@ -122,6 +122,18 @@ TEST_F(Rubrics, APrivateCaseGivesAwayItsVerdictAndNothingElse) {
   for (const char* secret : {"4321", "4,321", "secret"}) EXPECT_FALSE(says(json + exercise_text(result, {}), secret));
 }
 
+TEST_F(Rubrics, APrivateCaseThatNeverRanEarnsNothing) {
+  test_.write("rubrics/90_split/private.toml",
+              "format = 1\n[cases]\nstops = { n = 4321, group = 'uneven' }\nlater = { n = 4999, group = 'large' }\n");
+  const Course course =
+      course_with(kSplitRubric, "partial_credit = { even = 1, uneven = 2, large = 3 }\n[limits]\ncase_seconds = 3");
+  const ExerciseResult result = graded(
+      course,
+      replaced(kSplitAnswer, "int shift) {\n  part", "int shift) { for (volatile size_t m = n; m == 4321;) {} part"));
+  EXPECT_EQ(result.verdict, Verdict::kTimeout);
+  EXPECT_EQ(result.score, 1);
+}
+
 TEST_F(Rubrics, TheCourseChangesTheToleranceOfAnyExercise) {
   const auto width = [&](const char* name, const std::string& settings) {
     const Course course = course_with(kSplitRubric, settings, name);

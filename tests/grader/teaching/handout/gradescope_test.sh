@@ -52,6 +52,22 @@ test_finds_answers_by_entry_point_and_tells_missing_from_unmarked() {
   expect_equal "$(json $results '"not a zero" in it["output"]')" True
 }
 
+test_a_private_case_is_graded_and_stays_secret() {
+  make_autograder square
+  make_checkout square
+  printf 'format = 1\n[cases]\nsecret = { n = 777 }\n' >checkout/rubrics/01_square/private.toml
+  expect_status 0 "$LAB" gradescope -o lab.zip
+  mkdir source && env -C source "$CMAKE" -E tar xf ../lab.zip
+  expect_absent source/course/rubrics/01_square/private.toml
+  unset LAB_COURSE
+  cp -r source/private/. autograder/lab/share/cuda-image-lab
+  sed '/^void your_square/a if (n == 777) return;' "$(solution 01_square)" >autograder/submission/answer.cu
+  expect_status 0 autograder/run_autograder
+  expect_equal "$(scores)" "[0.0]"
+  output_of 0 && expect_in output "keeps private"
+  expect_not_in output 777
+}
+
 # As in a container that allows no namespaces.
 test_without_a_sandbox_an_answer_reaches_neither_results_nor_grader() {
   make_autograder square
