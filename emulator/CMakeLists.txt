@@ -20,11 +20,12 @@ add_emulator_layer(machine emulator_memory)
 add_emulator_layer(ops emulator_machine)
 add_emulator_layer(checks emulator_machine)
 add_emulator_layer(estimate emulator_machine)
+add_emulator_layer(trace emulator_checks)
 
 find_path(EMULATOR_TOOLKIT_INCLUDE_DIR cuda_runtime_api.h PATHS ${CUDAToolkit_INCLUDE_DIRS} NO_DEFAULT_PATH REQUIRED)
 target_compile_definitions(emulator_common PRIVATE EMULATOR_TOOLKIT_INCLUDE_DIR="${EMULATOR_TOOLKIT_INCLUDE_DIR}"
                                                    EMULATOR_ADDR2LINE="${CMAKE_ADDR2LINE}")
-foreach(cold_layer common ptx memory)
+foreach(cold_layer common ptx memory trace)
   target_compile_options(emulator_${cold_layer} PRIVATE -O1)
 endforeach()
 

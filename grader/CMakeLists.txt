@@ -82,14 +82,14 @@ target_link_libraries(monitor PRIVATE lab_support "${Seccomp_LIBRARY}")
 
 add_layer(exercise OPTIMISED exercise EXCEPT "job|workload" USES lab_support)
 add_layer(course FOLDERS course USES lab_exercise nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus)
-add_layer(pipeline FOLDERS pipeline/compile+pipeline/execute+pipeline/estimate+pipeline/grade OPTIMISED pipeline/judge
+add_layer(pipeline FOLDERS pipeline/compile+pipeline/execute+pipeline/estimate+pipeline/explain+pipeline/grade OPTIMISED pipeline/judge
           USES lab_course emulator_report)
 add_dependencies(lab_pipeline cuda_emulator lab_codecs lab_harness lab_serve)
 
 # The pages' style and script become strings in the program, so that an installed lab has no files to find.
 set(page page.css)
-set(styles report.css)
-set(scripts values.js maps.js readout.js viewer.js)
+set(styles report.css player.css)
+set(scripts values.js maps.js readout.js viewer.js player.js)
 foreach(kind page styles scripts)
   set(${kind}_text "")
   foreach(name IN LISTS ${kind})

@@ -14,6 +14,9 @@ std::unique_ptr<Observer> make_fault_reporter(const Ledger& ledger);
 /// Finds threads that wait at different barriers, or leave while others still wait.
 std::unique_ptr<Observer> make_barrier_checker();
 
+/// Warns of a column past the end of its row, a shuffle across warps, and shared arrays that overlap.
+std::unique_ptr<Observer> make_pitfall_checker(const Grid& grid);
+
 /// Follows values that were never set, and reports those that come to matter.
 std::unique_ptr<Observer> make_definedness_checker();
 

@@ -8,6 +8,7 @@
 #include "emulator/checks/checks.h"
 #include "emulator/checks/taint.h"
 #include "emulator/checks/undefined_findings.h"
+#include "emulator/checks/variables.h"
 #include "emulator/common/findings.h"
 #include "emulator/memory/pages.h"
 
@@ -212,6 +213,10 @@ class DefinednessChecker : public Observer {
     taint.origin.offset = access.offsets[lane];
     taint.origin.bytes = static_cast<uint8_t>(access.bytes);
     if (taint.bits == 0) return taint;
+    if (access.region->kind == RegionKind::kLocal) {
+      const auto [variable, within] = local_variable_at(access.warp, access.offsets[lane] % access.warp.local_stride);
+      if (variable != nullptr) std::tie(taint.origin.variable, taint.origin.offset) = std::pair(variable, within);
+    }
     const auto earlier =
         parked_.find(spot_of(*access.region, access.offsets[lane] + offset + std::countr_zero(taint.bits) / 8));
     return earlier == parked_.end() ? taint : Taint{taint.bits, earlier->second.past, earlier->second.origin};

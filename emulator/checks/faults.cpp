@@ -5,8 +5,10 @@
 #include "emulator/checks/checks.h"
 #include "emulator/checks/ownership.h"
 #include "emulator/checks/phrases.h"
+#include "emulator/checks/variables.h"
 #include "emulator/common/findings.h"
 #include "emulator/common/limits.h"
+#include "emulator/common/names.h"
 #include "emulator/common/settings.h"
 
 namespace emu {
@@ -139,6 +141,7 @@ class Explainer {
  private:
   std::string who() const { return capitalised(thread_phrase(fault_.warp, first_lane(fault_.mask))); }
   std::string name() const { return region_name(*fault_.region, line_); }
+  std::string variables() const { return variables_sentence(fault_.warp, fault_.instruction, first_lane(fault_.mask)); }
   int64_t offset() const { return static_cast<int64_t>(fault_.address - fault_.region->address); }
 
   uint64_t member_mask() const { return fault_.warp.get(fault_.instruction.in.back(), first_lane(fault_.mask)); }
@@ -151,8 +154,8 @@ class Explainer {
   Explanation bad_address() const {
     const Region* region = fault_.region;
     if (window::holds(window::kShared, fault_.address) && region == nullptr) {
-      return {fmt::format("{} {} shared memory far outside every shared array.", who(), verb()),
-              "Print the index: is it the one within the block?"};
+      return {fmt::format("{} {} shared memory far outside every shared array.{}", who(), verb(), variables()),
+              "An index into shared memory counts within the block, and must not be negative."};
     }
     if (region == nullptr) return fault_.address < kNearNull ? null_pointer() : host_pointer();
     if (region->freed) {
@@ -166,27 +169,14 @@ class Explainer {
           *region, line_);
     }
     if (region->kind == RegionKind::kLocal) {
-      return {fmt::format("{} {} outside its local arrays.", who(), verb()),
+      return {fmt::format("{} {} outside its local arrays.{}", who(), verb(), variables()),
               "Compare the index with the length of the array."};
     }
-    const Element element = element_at(*region, offset(), fault_.bytes, line_);
-    return {fmt::format("{} {} {}, which has {}.", who(), verb(), element.phrase, element.count),
+    const Element element = fault_.instruction.row_bytes != 0 ? element_at(fault_.warp, fault_.instruction, *region,
+                                                                           offset(), first_lane(fault_.mask))
+                                                              : element_at(*region, offset(), fault_.bytes, line_);
+    return {fmt::format("{} {} {}, but its size is {}.{}", who(), verb(), element.phrase, element.size, variables()),
             index_advice(element)};
-  }
-
-  /// A missing guard at an edge shows in the grid's first rows, and misses by less than the buffer's size.
-  std::string negative_index_advice(const Element& element) const {
-    constexpr int64_t kFar = 1024;
-    const size_t axis = grid_.size[1] * grid_.block_size[1] > 1 ? 1 : 0;
-    const int64_t from_the_edge =
-        int64_t{position_in(grid_.size, fault_.warp.block->index)[axis]} * grid_.block_size[axis];
-    std::string edge = "The index is negative. What should a thread at the left or top edge do?";
-    const std::string overflow =
-        "A product of two ints overflows above 2,147,483,647, and may turn negative. Cast one factor to size_t or long "
-        "long before you multiply.";
-    if (-element.index <= kFar) return edge;
-    return from_the_edge >= kFar ? "The index is negative, far from the start of the grid. " + overflow
-                                 : edge + " Or is it an overflow? " + overflow;
   }
 
   std::string index_advice(const Element& element) const {
@@ -195,12 +185,15 @@ class Explainer {
       return "A fragment is always a whole tile. Check the tile's first element and the stride. If the matrix does not "
              "divide into tiles, pad it, or pass its edges through a shared tile.";
     }
-    if (element.index < 0) return negative_index_advice(element);
+    constexpr int64_t kFar = -65'536;
+    if (element.index < kFar) {
+      return "The index is far below 0. A product of two ints overflows above 2,147,483,647, and may turn negative. If "
+             "that happens here, cast one factor to size_t before you multiply.";
+    }
+    if (element.index < 0) return "The index is negative. Which of its parts makes it so?";
     if (element.index >= kWrapped && element.index < int64_t{1} << 32) {
-      return fmt::format(
-          "That is {} in unsigned arithmetic, which threadIdx and blockIdx use. What should a thread at the left or "
-          "top edge do?",
-          element.index - (int64_t{1} << 32));
+      return fmt::format("That is {} in unsigned arithmetic, which threadIdx and blockIdx use.",
+                         element.index - (int64_t{1} << 32));
     }
     if (fault_.region->address == window::kShared + window::shared_address(kDynamicSharedSlot)) {
       return fmt::format(
@@ -208,30 +201,33 @@ class Explainer {
           grid_.dynamic_shared_bytes);
     }
     if (fault_.region->kind == RegionKind::kShared) {
-      return fmt::format("The block has {} threads. Is the array large enough for every index that they compute?",
+      return fmt::format("The block has {} threads.",
                          extent_phrase({grid_.block_size[0], grid_.block_size[1], grid_.block_size[2]}));
     }
+    const Region& region = *fault_.region;
+    const LineId allocated = region.allocated_at.line();
     const uint64_t threads = grid_.blocks() * grid_.threads_per_block();
-    if (fault_.region->is_read_only() || threads <= static_cast<uint64_t>(element.count)) {
-      return "Work the index out by hand for this thread. If it is right, was the buffer's size given in bytes?";
-    }
-    if (threads >= 2 * static_cast<uint64_t>(element.count) && threads < 2 * fault_.region->size &&
-        grid_.blocks() > 2) {
-      return fmt::format(
-          "The buffer has {} bytes. Was its size given in elements, where cudaMalloc wants bytes? If not, guard the "
-          "index.",
-          fault_.region->size);
-    }
-    if (fault_.warp.block->index == 0 && fault_.warp.index == 0 && first_lane(fault_.mask) == 0) {
-      return "This is the grid's first thread, so a guard against extra ones will not help. Work its index out by "
-             "hand. "
-             "If it wants a neighbour, what should it do at the right or bottom edge?";
-    }
-    std::array<uint64_t, 3> covered{};
-    for (size_t axis = 0; axis < covered.size(); ++axis)
-      covered[axis] = uint64_t{grid_.size[axis]} * grid_.block_size[axis];
-    return fmt::format("The grid covers {} threads, more than there are elements. What should the extra ones do?",
-                       extent_phrase(covered));
+    const uint64_t own =
+        fault_.warp.block->index * grid_.threads_per_block() + fault_.warp.thread(first_lane(fault_.mask));
+    const size_t unit = region.type != nullptr && region.type->kind != ptx::DebugType::kArray ? region.type->bytes
+                                                                                              : region.element_bytes;
+    const bool is_own_number =
+        own != 0 && own == static_cast<uint64_t>(element.index) && unit == fault_.bytes && region.size % unit == 0;
+    std::string facts = is_own_number ? fmt::format(
+                                            "The index is the thread's own number, and the launch has {} threads. Does "
+                                            "a guard compare it with the right size?",
+                                            threads)
+                                      : "";
+    // The lab's own buffers have the right size, and no line.
+    if (allocated != kNoLine)
+      facts += fmt::format("{}The allocation at {} asked for {} bytes.", is_own_number ? " " : "",
+                           line_phrase(allocated, line_), region.size);
+    if (allocated != kNoLine && unit != 0 && region.size % unit != 0)
+      facts += fmt::format(" That is no whole number of elements, which have {} bytes each.", unit);
+    if (unit != 0 && unit < fault_.bytes)
+      facts += fmt::format("{}The access has {} bytes, so an index into its type counts {} elements at a time.",
+                           facts.empty() ? "" : " ", fault_.bytes, fault_.bytes / unit);
+    return facts;
   }
 
   Explanation null_pointer() const {
@@ -273,11 +269,16 @@ class Explainer {
               message, "A kernel cannot follow a host pointer. Where did this one come from, and was it ever set?",
               launch});
     }
+    if (is_reference(grid_.kernel.function->syntax->name, parameter - 1)) {
+      return {fmt::format("{} {} argument {} of {}, which is a reference to a variable of the host.", who(), verb(),
+                          parameter, grid_.kernel.name),
+              "A kernel cannot follow a reference into the host's memory. Remove the &, so that the argument is passed "
+              "by value.",
+              launch};
+    }
     return {fmt::format("{} {} {}. It is argument {} of the launch at {}.", who(), verb(), what, parameter,
                         line_phrase(launch, line_)),
-            "A kernel cannot follow a host pointer. Pass the pointer that cudaMalloc returned, after copying the data "
-            "there.",
-            launch};
+            "A kernel cannot follow a host pointer. Pass a pointer to device memory that holds the data.", launch};
   }
 
   Explanation endless_loop() const {
@@ -285,12 +286,12 @@ class Explainer {
         "Does the loop's variable change, and can its type hold the value that ends the loop? If it waits for another "
         "thread, does that one ever get to run?";
     if (fault_.kind == Fault::kRepeats) {
-      return {fmt::format("{} will never leave this loop: {} has come back to a state that it was in before.", who(),
-                          grid_.kernel.name),
+      return {fmt::format("{} will never leave this loop: {} has come back to a state that it was in before.{}", who(),
+                          grid_.kernel.name, variables()),
               advice};
     }
-    return {fmt::format("{} is still looping here after {} instructions in which no block of {} has finished.", who(),
-                        settings().max_steps, grid_.kernel.name),
+    return {fmt::format("{} is still looping here after {} instructions in which no block of {} has finished.{}", who(),
+                        settings().max_steps, grid_.kernel.name, variables()),
             advice + " If it is only long, share the work among more blocks."};
   }
 

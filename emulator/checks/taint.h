@@ -17,6 +17,7 @@ struct Origin {
   uint32_t offset = 0;    ///< In `region`; for a shuffle, the lane that was asked.
   uint64_t block = 0;
   const Region* region = nullptr;
+  const Variable* variable = nullptr;  ///< In local memory, where -G tells. `offset` is then within the variable.
 };
 
 struct Taint {

@@ -15,11 +15,21 @@ std::string origin_sentence(const Grid& grid, const Origin& origin) {
   if (origin.kind == Origin::kVariable) return who + " used a variable that has not been given a value.";
   if (origin.kind == Origin::kShuffle)
     return fmt::format("{} took a value from lane {}, which has no part in this shuffle.", who, origin.offset);
+  if (origin.variable != nullptr) {
+    return fmt::format("{} read {}, which this thread has not written.", who,
+                       element_of(origin.variable->name, *origin.variable->type, origin.offset).phrase);
+  }
   return fmt::format("{} read {}, which nothing has written.", who,
                      element_at(*origin.region, origin.offset, origin.bytes, origin.line).phrase);
 }
 
-const char* advice_for(const Origin& origin) {
+std::string advice_for(const Grid& grid, const Origin& origin) {
+  if (origin.variable != nullptr && grid.kernel.has_barrier) {
+    return fmt::format(
+        "{} is a local variable, so each thread has its own. If the threads of a block should share it, declare it "
+        "__shared__. Otherwise give it a value first.",
+        origin.variable->name);
+  }
   if (origin.kind == Origin::kShuffle)
     return "Keep every lane in the shuffle, and give those without data a neutral value, such as 0 for a sum.";
   if (origin.kind == Origin::kVariable || origin.region->kind == RegionKind::kLocal) {
@@ -30,7 +40,8 @@ const char* advice_for(const Origin& origin) {
            "__syncthreads().";
   }
   if (origin.region->kind == RegionKind::kArray) {
-    return "A CUDA array starts with rubbish. Fill all of it with cudaMemcpy2DToArray, which takes the width in bytes.";
+    return "A CUDA array starts uninitialised. Fill all of it with cudaMemcpy2DToArray, which takes the width in "
+           "bytes.";
   }
   if (origin.region->is_host_visible()) {
     return "Managed and pinned memory is not cleared when it is allocated. Fill it first, on the host or with "
@@ -46,8 +57,8 @@ void report_at_origin(const Grid& grid, Severity severity, Origin origin, LineId
   if (origin.line == kNoLine) origin.line = use;
   const auto explain = [&]() -> Explanation {
     const std::string where = use == origin.line ? "" : " at " + line_phrase(use, origin.line);
-    return {fmt::format("{} That value {}{}.", origin_sentence(grid, origin), consequence, where), advice_for(origin),
-            use == origin.line ? kNoLine : use};
+    return {fmt::format("{} That value {}{}.", origin_sentence(grid, origin), consequence, where),
+            advice_for(grid, origin), use == origin.line ? kNoLine : use};
   };
   const Subject subject{origin.region != nullptr ? origin.region->address
                                                  : (origin.kind == Origin::kShuffle ? 1U : 0U)};

@@ -145,6 +145,15 @@ HostTrace HostTrace::in_kernel(LineId line) {
   return trace;
 }
 
+std::optional<LineId> HostTrace::recursion() const {
+  constexpr ptrdiff_t kDeep = 12;
+  if (instructions_.size() < kFrames || std::ranges::count(instructions_, instructions_.back()) < kDeep)
+    return std::nullopt;
+  HostTrace call;
+  call.instructions_ = {instructions_.back()};
+  return call.line();
+}
+
 LineId HostTrace::line() const {
   for (const Frame& frame : frames_of(instructions_)) {
     if (frame.author == Author::kUser) return line_id(frame.place);

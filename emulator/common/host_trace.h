@@ -21,6 +21,9 @@ class HostTrace {
   /// The innermost line of the user's, or kNoLine in a program without debug information.
   LineId line() const;
 
+  /// The line of the call that fills most of the trace, if any does.
+  std::optional<LineId> recursion() const;
+
   /// Whether Thrust or another library made the call, on the user's behalf.
   bool from_library() const;
 

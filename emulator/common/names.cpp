@@ -67,6 +67,19 @@ size_t pointee_size(std::string_view parameter) {
   return parameter.ends_with('*') ? sizeof(void*) : size_of_type(parameter);
 }
 
+std::vector<std::string> parameter_types(std::string_view symbol) {
+  const std::string signature = without_brackets(demangled(symbol), "<", ">");
+  std::vector<std::string> types;
+  for (size_t start = signature.rfind('('); start != kNowhere && signature[start] != ')';) {
+    const size_t end = signature.find_first_of(",)", start + 1);
+    const size_t first = signature.find_first_not_of(' ', start + 1);
+    if (end == kNowhere) break;
+    types.push_back(signature.substr(first, end - first));
+    start = end;
+  }
+  return types;
+}
+
 }  // namespace
 
 std::string demangled(std::string_view symbol) {
@@ -91,17 +104,14 @@ std::string plain_name(std::string_view symbol) {
 }
 
 std::vector<size_t> pointee_sizes(std::string_view symbol) {
-  const std::string signature = without_brackets(demangled(symbol), "<", ">");
-  const size_t open = signature.rfind('(');
   std::vector<size_t> sizes;
-  for (size_t start = open; start != kNowhere && signature[start] != ')';) {
-    const size_t end = signature.find_first_of(",)", start + 1);
-    const size_t first = signature.find_first_not_of(' ', start + 1);
-    if (end == kNowhere) break;
-    sizes.push_back(pointee_size(std::string_view(signature).substr(first, end - first)));
-    start = end;
-  }
+  for (const std::string& type : parameter_types(symbol)) sizes.push_back(pointee_size(type));
   return sizes;
+}
+
+bool is_reference(std::string_view symbol, size_t parameter) {
+  const std::vector<std::string> types = parameter_types(symbol);
+  return parameter < types.size() && types[parameter].ends_with('&');
 }
 
 std::string allocated_name(std::string_view source_line) {

@@ -16,6 +16,9 @@ std::string plain_name(std::string_view symbol);
 /// For each parameter of a kernel, the size of what it points to; 0 unless that is a built-in or vector type.
 std::vector<size_t> pointee_sizes(std::string_view symbol);
 
+/// Whether a kernel takes this parameter, counted from 0, by reference.
+bool is_reference(std::string_view symbol, size_t parameter);
+
 /// "d_grey" for a line such as `check(cudaMalloc((void**)&d_grey, n));`. Empty where no variable's address is taken.
 std::string allocated_name(std::string_view source_line);
 

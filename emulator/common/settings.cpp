@@ -32,8 +32,9 @@ Settings read_environment() {
   read.writers_file = variable(option::kWriters);
   read.all_checks = variable(option::kChecks) != "bounds";
   read.counters = variable(option::kCounters) == "1";
-  read.samples_checks =
-      read.all_checks && variable(option::kChecks) != "all" && !read.counters && read.writers_file.empty();
+  if (const std::string file = variable(option::kTrace); !file.empty()) read.trace = read_trace_request(file);
+  read.samples_checks = read.all_checks && variable(option::kChecks) != "all" && !read.counters &&
+                        read.writers_file.empty() && !read.trace;
   read.portable = variable(option::kPortable) == "1";
   read.no_avx512 = variable(option::kNoAvx512) == "1";
   std::istringstream files(variable(option::kPtx));

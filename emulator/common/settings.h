@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "emulator/report/gpu.h"
+#include "emulator/report/trace.h"
 
 namespace emu {
 
@@ -19,6 +20,7 @@ struct Settings {
   bool samples_checks = true;  ///< Whether a long kernel gets them on a sample of its blocks only.
   bool counters = false;
   std::optional<EstimateRequest> estimate;
+  std::optional<TraceRequest> trace;
   bool portable = false;
   bool no_avx512 = false;
   std::vector<std::string> ptx_files;

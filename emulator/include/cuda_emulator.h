@@ -33,7 +33,8 @@ __attribute__((weak, visibility("default"))) void cudaEmulatorEndEstimate();
 __attribute__((weak, visibility("default"))) void cudaEmulatorTraceOutput(const void* start, size_t bytes,
                                                                           size_t value_bytes);
 
-/// Saves which thread, or which copy, last wrote each element, if CUDA_EMULATOR_WRITERS names a file for that.
+/// Saves which thread, or which copy, last wrote each element, if CUDA_EMULATOR_WRITERS names a file for that. A
+/// trace that was asked for ends here, and is saved too.
 __attribute__((weak, visibility("default"))) void cudaEmulatorSaveWriters(const void* start, size_t bytes,
                                                                           size_t element_bytes);
 /// Host code has copied these bytes by itself. Their writers go along.

@@ -144,7 +144,11 @@ struct Instruction {
   /// Failing `line`, the user's last one before it. -G code does not say where a library's function was inlined, but it
   /// is in the order of the source, so this is the call or close to it.
   LineId nearest_line = kNoLine;
-  uint64_t position = 0;     ///< Equal for instructions from one place in the source, columns and inlining included.
+  uint64_t position = 0;   ///< Equal for instructions from one place in the source, columns and inlining included.
+  uint32_t statement = 0;  ///< Its index among the function's statements.
+  /// For `tile[r][c]` in -G code: the address of row r, and the bytes that r was multiplied by. Otherwise 0 bytes.
+  Operand row;
+  uint32_t row_bytes = 0;
   std::string_view opcode;   ///< Of the statement that it comes from.
   std::string_view feature;  ///< What an unsupported instruction is called, or a function of the runtime.
 };

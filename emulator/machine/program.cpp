@@ -40,6 +40,16 @@ const SourceFile& Module::file(uint64_t index) {
   return entry->second;
 }
 
+const ptx::DebugInfo& Module::debug_info() {
+  if (!debug) debug = ptx::read_debug_info(syntax);
+  return *debug;
+}
+
+const ptx::DebugType* Module::type_of(const ptx::Variable& variable) {
+  const auto found = debug_info().symbols.find(variable.name);
+  return found == debug_info().symbols.end() ? nullptr : found->second;
+}
+
 std::vector<size_t> parameter_offsets(const ptx::Function& kernel) {
   std::vector<size_t> offsets;
   size_t end = 0;
@@ -120,9 +130,19 @@ void Program::survey(Function& root, Kernel& kernel) {
   std::vector<Function*> unvisited = {&root};
   kernel.uses_shared_slot.resize(window::kSharedSlots);
   kernel.uses_shared_slot[kDynamicSharedSlot] = true;
-  const auto use_shared = [&](const ptx::Variable& variable) {
+  std::set<std::string> external_arrays;
+  const auto use_shared = [&](Module& module, const ptx::Variable& variable) {
     const uint32_t slot = shared_slot_of(variable);
-    if (variable.external && kernel.dynamic_shared_name.empty()) kernel.dynamic_shared_name = plain_name(variable.name);
+    // An array of bytes is the usual way to cut the memory into parts.
+    const ptx::DebugType* type = module.type_of(variable);
+    if (variable.external && type != nullptr && type->element != nullptr && type->element->bytes > 1)
+      external_arrays.insert(plain_name(variable.name));
+    if (!variable.external) {
+      shared_[slot].type = type;
+    } else if (kernel.dynamic_shared_name.empty()) {
+      kernel.dynamic_shared_name = plain_name(variable.name);
+      kernel.dynamic_shared_type = type;
+    }
     if (!kernel.uses_shared_slot[slot]) kernel.static_shared_bytes += variable.bytes;
     kernel.uses_shared_slot[slot] = true;
   };
@@ -135,7 +155,7 @@ void Program::survey(Function& root, Kernel& kernel) {
       // A kernel that this one launches has shared memory of its own.
       if (!callee->syntax->is_kernel && seen.insert(callee).second) unvisited.push_back(callee);
     } else if (const auto found = find_variable(module, name); found.second && seen.insert(found.second).second) {
-      if (found.second->space == ptx::Space::kShared) use_shared(*found.second);
+      if (found.second->space == ptx::Space::kShared) use_shared(*found.first, *found.second);
       for_each_name(found.second->initialiser, [&](std::string_view inner) { mention(*found.first, inner); });
     }
   };
@@ -143,12 +163,15 @@ void Program::survey(Function& root, Kernel& kernel) {
     Function& function = *unvisited.back();
     unvisited.pop_back();
     for (const ptx::Variable& variable : function.parsed_body().variables) {
-      if (variable.space == ptx::Space::kShared) use_shared(variable);
+      if (variable.space == ptx::Space::kShared) use_shared(*function.module, variable);
     }
     for (const ptx::Statement& statement : function.parsed_body().statements) {
       kernel.has_fence |= statement.opcode.starts_with("membar") || statement.opcode.starts_with("fence");
+      kernel.has_barrier |= statement.opcode.starts_with("bar");
       for_each_name(statement.operands, [&](std::string_view name) { mention(*function.module, name); });
     }
+    if (external_arrays.size() > 1) kernel.overlapping_arrays.assign(external_arrays.begin(), external_arrays.end());
+    external_arrays.clear();
   }
 }
 
@@ -179,6 +202,7 @@ Region& Program::region_of(Module& module, const ptx::Variable& variable) {
   if (region == nullptr) throw Unsupported("__device__ variables that do not fit in the emulated device's memory");
   if (shared != nullptr) *shared = region;
   region->name = plain_name(variable.name);
+  region->type = module.type_of(variable);
   regions_[&variable] = {&module, region};
   initialise(module, variable, *region);
   return *region;

@@ -10,11 +10,32 @@
 
 #include "emulator/machine/instruction.h"
 #include "emulator/memory/address_space.h"
-#include "emulator/ptx/syntax.h"
+#include "emulator/ptx/debug_info.h"
 
 namespace emu {
 
 struct Module;
+
+/// One of the user's variables in -G code, or a part of threadIdx and its like. Ranges count statements, from the first
+/// to one past the last.
+struct Variable {
+  struct Home {
+    enum Kind : uint8_t { kRegister, kLocal, kParameter };
+    Kind kind = kRegister;
+    uint32_t from = 0;
+    uint32_t to = UINT32_MAX;
+    Operand value;
+    uint64_t offset = 0;  ///< In the frame's local memory, or among the kernel's parameters.
+  };
+
+  std::string name;
+  const ptx::DebugType* type = nullptr;
+  LineId declared = kNoLine;  ///< A built-in one has none.
+  bool is_parameter = false;
+  uint32_t from = 0;
+  uint32_t to = UINT32_MAX;
+  std::vector<Home> homes;
+};
 
 /// A function, decoded. Its last instruction is its only kReturn.
 struct Code {
@@ -26,6 +47,7 @@ struct Code {
   std::vector<Operand> parameters;  ///< Of a device function; a struct takes several.
   std::vector<Operand> results;
   std::vector<Operand> maybe_unset;  ///< Registers that some path reads before it writes them.
+  std::vector<Variable> variables;   ///< Each comes after those that it hides.
   /// Whether it is the user's, unoptimised. The optimiser and the toolkit's own code leave registers unset on purpose.
   bool is_as_written = false;
 };
@@ -50,6 +72,9 @@ struct Kernel {
   size_t static_shared_bytes = 0;
   std::vector<bool> uses_shared_slot;
   std::string dynamic_shared_name;  ///< That of the first `extern __shared__` array.
+  const ptx::DebugType* dynamic_shared_type = nullptr;
+  std::vector<std::string> overlapping_arrays;  ///< Where one function uses several `extern __shared__` arrays.
+  bool has_barrier = false;
   bool has_fence = false;
   bool uses_heap = false;         ///< malloc or free
   bool uses_grid_group = false;   ///< cooperative_groups::this_grid()
@@ -60,6 +85,7 @@ struct SharedVariable {
   std::string name;
   size_t bytes = 0;
   size_t element_bytes = 0;  ///< 0 where unknown.
+  const ptx::DebugType* type = nullptr;
 };
 
 /// Every `extern __shared__` array is this one.
@@ -85,7 +111,12 @@ struct Module {
   std::unordered_map<std::string_view, const ptx::Variable*> variables;
   std::map<uint64_t, SourceFile> files;
 
+  std::optional<ptx::DebugInfo> debug;
+
   const SourceFile& file(uint64_t index);
+  const ptx::DebugInfo& debug_info();
+  /// Of a variable in shared, constant or global memory. Null without -G.
+  const ptx::DebugType* type_of(const ptx::Variable& variable);
 };
 
 std::vector<size_t> parameter_offsets(const ptx::Function& kernel);

@@ -29,6 +29,7 @@ void set_up_shared_memory(Seat& seat, const Grid& grid) {
     region.address = window::kShared + window::shared_address(slot);
     region.size = slot == kDynamicSharedSlot ? grid.dynamic_shared_bytes : variables[slot].bytes;
     region.element_bytes = variables[slot].element_bytes;
+    region.type = slot == kDynamicSharedSlot ? grid.kernel.dynamic_shared_type : variables[slot].type;
     region.storage = ZeroedBytes(region.size);
     region.data = region.storage.get();
     region.name = slot == kDynamicSharedSlot ? grid.kernel.dynamic_shared_name : variables[slot].name;

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "emulator/common/host_trace.h"
+#include "emulator/ptx/debug_info.h"
 
 namespace emu {
 
@@ -76,6 +77,8 @@ struct Region {
   ZeroedBytes spoilt;
   std::vector<bool> untouched_pages;  ///< Of host-visible memory: those that nobody is known to have used.
   int device = 0;                     ///< The one that was current when it was allocated.
+  /// Of the whole variable, or of each element of an allocation. Null without -G.
+  const ptx::DebugType* type = nullptr;
 
   bool contains(uint64_t start, size_t bytes) const { return bytes <= size && start - address <= size - bytes; }
   bool is_global() const { return kind <= RegionKind::kRegistered; }

@@ -48,6 +48,7 @@ Code Decoder::decode_all() && {
     decode_statement(index);
   }
   starts.push_back(static_cast<uint32_t>(code_.instructions.size()));
+  statement_index_ = body_.statements.size();
   Instruction& last = emit(nullptr, {}, code_.results);
   last.control = Control::kReturn;
   last.counted = true;
@@ -57,6 +58,7 @@ Code Decoder::decode_all() && {
     if (instruction.control == Control::kBranch) instruction.target = starts[instruction.target];
     code_.is_as_written |= instruction.line != kNoLine && function_.module->syntax.is_debug;
   }
+  if (code_.is_as_written) find_variables();
   constexpr uint32_t kFrameAlignment = 32;
   code_.local_bytes = (code_.local_bytes + kFrameAlignment - 1) / kFrameAlignment * kFrameAlignment;
   finish_code(code_, registers_, !function_.module->syntax.is_debug);
@@ -103,6 +105,7 @@ void Decoder::decode_statement(size_t index) {
 }
 
 void Decoder::locate(Instruction& instruction) {
+  instruction.statement = static_cast<uint32_t>(statement_index_);
   constexpr uint64_t kMixer = 0x9e3779b97f4a7c15;
   for (std::optional<size_t> at = statement_->location; at; at = body_.locations[*at].inlined_at) {
     const ptx::Location& location = body_.locations[*at];

@@ -87,6 +87,9 @@ class Decoder {
   Operand address_of(std::string_view symbol_name, uint64_t offset, bool wide, bool generic);
   void decode_statement(size_t index);
   void locate(Instruction& instruction);
+  void find_variables();
+  std::optional<Variable::Home> home_of(const ptx::DebugHome& home, const Variable& variable);
+  uint32_t statement_at(std::string_view label, uint32_t otherwise) const;
 
   Program& program_;
   Function& function_;

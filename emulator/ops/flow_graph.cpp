@@ -4,6 +4,8 @@
 #include <queue>
 #include <utility>
 
+#include "emulator/common/settings.h"
+
 namespace emu {
 namespace {
 
@@ -187,7 +189,7 @@ std::vector<Lifetime> lifetimes(const Graph& graph, const Code& code, const std:
 }
 
 template <class Visit>
-void for_each_register(Code& code, const Visit& visit) {
+void for_each_register(Code& code, const Visit& visit, bool with_outputs = true) {
   const auto visit_all = [&](std::vector<Operand>& operands) {
     for (Operand& operand : operands) {
       if (operand.is_register()) visit(operand);
@@ -196,9 +198,22 @@ void for_each_register(Code& code, const Visit& visit) {
   for (Instruction& instruction : code.instructions) {
     if (instruction.guarded && instruction.guard.is_register()) visit(instruction.guard);
     visit_all(instruction.in);
-    visit_all(instruction.out);
+    if (with_outputs) visit_all(instruction.out);
   }
   for (auto* operands : {&code.parameters, &code.results, &code.maybe_unset}) visit_all(*operands);
+}
+
+/// The registers that are read only to tell the user about them.
+template <class Visit>
+void for_each_shown_register(Code& code, const Visit& visit) {
+  for (Variable& variable : code.variables) {
+    for (Variable::Home& home : variable.homes) {
+      if (home.kind == Variable::Home::kRegister && home.value.is_register()) visit(home.value);
+    }
+  }
+  for (Instruction& instruction : code.instructions) {
+    if (instruction.row_bytes != 0 && instruction.row.is_register()) visit(instruction.row);
+  }
 }
 
 template <class Test>
@@ -216,6 +231,7 @@ void drop_instructions(Code& code, const Test& is_needless) {
 /// Drops the steps of addresses and of multiply-adds whose results have no use since they were fused.
 void drop_fused_steps(Code& code, size_t registers) {
   std::vector<bool> is_read(registers);
+  for_each_shown_register(code, [&](Operand shown) { is_read[shown.slot] = true; });
   for (const Instruction& instruction : code.instructions) {
     for (const Operand in : instruction.in) {
       if (in.is_register()) is_read[in.slot] = true;
@@ -234,6 +250,9 @@ void drop_copies(Code& code, const std::vector<Lifetime>& lives) {
     return !operand.is_register() || (lives[operand.slot].writes == 1 && !lives[operand.slot].maybe_unset);
   };
   std::vector<std::optional<Operand>> original(lives.size());
+  // A trace must show a line such as `int t = threadIdx.x;`, so its copy stays, with no reader.
+  std::vector<bool> stays(lives.size());
+  if (settings().trace) for_each_shown_register(code, [&](Operand shown) { stays[shown.slot] = true; });
   drop_instructions(code, [&](const Instruction& instruction) {
     if (!instruction.is_plain_copy || instruction.guarded || !never_changes(instruction.in[0]) ||
         !never_changes(instruction.out[0]))
@@ -242,11 +261,13 @@ void drop_copies(Code& code, const std::vector<Lifetime>& lives) {
     while (source.is_register() && original[source.slot]) source = *original[source.slot];
     // Only in code that is never reached can copies form a circle.
     if (!source.is_register() || source.slot != instruction.out[0].slot) original[instruction.out[0].slot] = source;
-    return true;
+    return !stays[instruction.out[0].slot];
   });
-  for_each_register(code, [&](Operand& operand) {
+  const auto replace = [&](Operand& operand) {
     while (operand.is_register() && original[operand.slot]) operand = *original[operand.slot];
-  });
+  };
+  for_each_register(code, replace, false);
+  if (!settings().trace) for_each_shown_register(code, replace);
 }
 
 bool reads(const Instruction& instruction, Operand operand) {
@@ -301,13 +322,14 @@ void drop_detours(Code& code, size_t registers) {
 }  // namespace
 
 void finish_code(Code& code, const std::vector<VirtualRegister>& registers, bool is_optimised) {
+  const bool is_shortened = !is_optimised && !settings().trace;
   drop_copies(code, lifetimes(basic_blocks(code.instructions), code, registers));
   for (const BasicBlock& block : basic_blocks(code.instructions)) {
     const std::span run(&code.instructions[block.first], block.last - block.first + 1);
     fuse_multiply_adds(run);
-    if (!is_optimised) fuse_indexing(code, run);
+    if (is_shortened) fuse_indexing(code, run);
   }
-  if (!is_optimised) {
+  if (is_shortened) {
     drop_copies(code, lifetimes(basic_blocks(code.instructions), code, registers));
     drop_fused_steps(code, registers.size());  // The shifts,
     drop_fused_steps(code, registers.size());  // and then the widenings that only they used.
@@ -316,12 +338,23 @@ void finish_code(Code& code, const std::vector<VirtualRegister>& registers, bool
 
   const Graph graph = basic_blocks(code.instructions);
   set_joins(graph, code.instructions);
-  const std::vector<Lifetime> lives = lifetimes(graph, code, registers);
+  std::vector<Lifetime> lives = lifetimes(graph, code, registers);
+  for (Variable& variable : code.variables) {
+    std::erase_if(variable.homes, [&](const Variable::Home& home) {
+      return home.kind == Variable::Home::kRegister && home.value.is_register() && lives[home.value.slot].writes == 0;
+    });
+  }
+  for_each_shown_register(code, [&](Operand shown) {
+    lives[shown.slot].cover(0);
+    lives[shown.slot].cover(static_cast<uint32_t>(code.instructions.size()));
+  });
   for (uint32_t id = 0; id < lives.size(); ++id) {
     if (lives[id].maybe_unset) code.maybe_unset.push_back({id, Bank::kFrame, registers[id].wide});
   }
   const std::vector<uint32_t> slots = assign_slots(lives, registers, code.frame_slots);
-  for_each_register(code, [&](Operand& operand) { operand.slot = slots[operand.slot]; });
+  const auto place = [&](Operand& operand) { operand.slot = slots[operand.slot]; };
+  for_each_register(code, place);
+  for_each_shown_register(code, place);
 }
 
 }  // namespace emu

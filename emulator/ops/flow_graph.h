@@ -23,7 +23,7 @@ void fuse_indexing(Code& code, std::span<Instruction> run);
 /// the virtual registers, which operands of Bank::kFrame number so far, into as few slots as their lifetimes allow:
 /// unoptimised PTX has thousands, and a block's frames would not stay in the cache.
 ///
-/// Optimised code is counted, so there each instruction stays.
+/// Optimised code is counted, so there each instruction stays. The registers of variables are never reused.
 void finish_code(Code& code, const std::vector<VirtualRegister>& registers, bool is_optimised);
 
 }  // namespace emu

@@ -324,8 +324,8 @@ Module parse_module(std::string_view text) {
     } else if (in.accept(".file")) {
       parse_file(in, module);
     } else if (in.accept(".section")) {
-      in.next();
-      in.braced_text();
+      const std::string_view name = in.next();
+      module.sections[name] = in.braced_text();
     } else if (in.accept(".pragma")) {
       skip_statement(in);
     } else {

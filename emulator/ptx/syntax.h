@@ -114,7 +114,8 @@ struct Module {
   std::vector<Function> functions;  ///< Definitions only.
   std::vector<Variable> variables;
   std::map<uint64_t, std::string> files;
-  bool is_debug = false;  ///< Compiled with -G.
+  std::map<std::string_view, std::string_view> sections;  ///< Still text, by name.
+  bool is_debug = false;                                  ///< Compiled with -G.
 };
 
 }  // namespace emu::ptx

@@ -42,6 +42,9 @@ inline constexpr const char* kProgress = "CUDA_EMULATOR_PROGRESS";
 /// The file that cudaEmulatorSaveWriters writes (writers.h). Without it, nobody notes who wrote what.
 inline constexpr const char* kWriters = "CUDA_EMULATOR_WRITERS";
 
+/// A file that holds a TraceRequest (trace.h). The program must be compiled with -G.
+inline constexpr const char* kTrace = "CUDA_EMULATOR_TRACE";
+
 /// How many devices the program sees, from 1 (the default) to kMostDevices.
 inline constexpr const char* kDevices = "CUDA_EMULATOR_DEVICES";
 inline constexpr int kMostDevices = 8;

@@ -11,7 +11,10 @@ void from_json(const nlohmann::json& json, Severity& severity) {
   severity = json == "warning" ? Severity::kWarning : Severity::kError;
 }
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Place, file, line)
+// Not inline, because trace.cpp uses them too.
+void to_json(nlohmann::json& json, const Place& place) { json = {{"file", place.file}, {"line", place.line}}; }
+void from_json(const nlohmann::json& json, Place& place) { place = {json.at("file"), json.at("line")}; }
+
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Finding, kind, severity, place, message, advice, other, count)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Counters, instructions, idle_lanes, branches, divergent_branches, load_requests,
                                    load_sectors, load_bytes, store_requests, store_sectors, store_bytes, global_atomics,

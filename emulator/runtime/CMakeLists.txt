@@ -21,7 +21,7 @@ add_library(cuda_emulator SHARED ${sources})
 set_source_files_properties(missing.cpp per_thread.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_include_directories(cuda_emulator PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
 target_include_directories(cuda_emulator SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
-target_link_libraries(cuda_emulator PRIVATE emulator_ops emulator_checks emulator_estimate)
+target_link_libraries(cuda_emulator PRIVATE emulator_ops emulator_checks emulator_estimate emulator_trace)
 target_compile_options(cuda_emulator PRIVATE -O1)
 target_link_options(cuda_emulator PRIVATE "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map"
                                           LINKER:--no-undefined)

@@ -265,6 +265,7 @@ void cudaEmulatorNameBuffer(const void* start, size_t bytes, size_t element_byte
     Region* region = gpu.memory.find(address_of(start));
     if (region != nullptr && !region->contains(address_of(start), bytes)) return;
     gpu.ledger.add({address_of(start), region, is_output, {name, bytes}});
+    gpu.recording.named({name, address_of(start), bytes, std::max<size_t>(element_bytes, 1)}, is_output);
     if (is_output) gpu.authorship.forget(address_of(start), bytes);
     if (region == nullptr) return;
     region->name = name;
@@ -282,12 +283,21 @@ void cudaEmulatorTraceOutput(const void* start, size_t bytes, size_t value_bytes
 }
 
 void cudaEmulatorSaveWriters(const void* start, size_t bytes, size_t element_bytes) {
-  call([&](Device& gpu) { gpu.authorship.save(address_of(start), bytes, element_bytes); }, AfterFault::kWorks);
+  call(
+      [&](Device& gpu) {
+        gpu.authorship.save(address_of(start), bytes, element_bytes);
+        save_trace(gpu.recording, gpu.memory, true);
+      },
+      AfterFault::kWorks);
 }
 
 void cudaEmulatorMoveWriters(const void* to, const void* from, size_t bytes) {
-  call([&](Device& gpu) { gpu.authorship.copied(address_of(to), address_of(from), bytes, nullptr); },
-       AfterFault::kWorks);
+  call(
+      [&](Device& gpu) {
+        gpu.authorship.copied(address_of(to), address_of(from), bytes, nullptr);
+        gpu.recording.copied(address_of(to), address_of(from), bytes, nullptr);
+      },
+      AfterFault::kWorks);
 }
 
 }  // extern "C"

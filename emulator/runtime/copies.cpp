@@ -1,4 +1,6 @@
 // The variants of cudaMemcpy and cudaMemset.
+#include <fmt/format.h>
+
 #include "emulator/runtime/allocation.h"
 #include "emulator/runtime/transfer.h"
 
@@ -58,7 +60,15 @@ cudaError_t copy_volume(const char* function, const cudaMemcpy3DParms* parameter
 }
 
 cudaError_t fill_box(const char* function, const cudaPitchedPtr& to, int value, cudaExtent box, Stream stream = {}) {
-  return call([&](Device& gpu) { fill(gpu, {function, box, stream}, in_volume(to, {}), value); });
+  return call([&](Device& gpu) {
+    if (box.width == 0 && value != 0) {
+      report("empty-memset", Severity::kWarning, HostTrace::here().line(), [&]() -> Explanation {
+        return {fmt::format("{} set 0 bytes to the value {}, so it did nothing.", function, value),
+                "The value comes before the number of bytes. Are the two swapped?"};
+      });
+    }
+    fill(gpu, {function, box, stream}, in_volume(to, {}), value);
+  });
 }
 
 }  // namespace

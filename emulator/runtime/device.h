@@ -21,6 +21,7 @@
 #include "emulator/runtime/capture.h"
 #include "emulator/runtime/host_guard.h"
 #include "emulator/runtime/registry.h"
+#include "emulator/trace/save.h"
 
 namespace emu {
 
@@ -67,6 +68,7 @@ struct Device {
   HostGuard guard;
   Ledger ledger;
   Authorship authorship;
+  Recording recording;
   Rounds rounds;
   CallTime call_time;
   std::map<cudaLimit, size_t> limits;

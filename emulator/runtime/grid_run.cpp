@@ -9,6 +9,7 @@
 #include "emulator/checks/counters.h"
 #include "emulator/checks/sample.h"
 #include "emulator/checks/unchecked.h"
+#include "emulator/checks/variables.h"
 #include "emulator/common/settings.h"
 #include "emulator/estimate/meter.h"
 #include "emulator/runtime/launch_memo.h"
@@ -69,8 +70,12 @@ class GridRun {
         always_(grid.observers) {
     always_.insert(always_.end(), {faults_.get(), &progress_, &traffic_, &activity_});
     if (stores_) always_.push_back(stores_.get());
+    note_element_types(grid);
+    recorder_ = gpu.recording.make_observer(grid);
+    if (recorder_) always_.push_back(recorder_.get());
     if (settings().counters) always_.push_back(&counting_);
     checkers_.push_back(make_barrier_checker());
+    if (settings().all_checks) checkers_.push_back(make_pitfall_checker(grid));
     if (settings().all_checks) checkers_.push_back(make_race_checker(grid));
     if (settings().all_checks && settings().sample_steps == 0) checkers_.push_back(make_definedness_checker());
   }
@@ -183,6 +188,7 @@ class GridRun {
   KernelPast& past_;
   std::unique_ptr<Observer> faults_;
   std::unique_ptr<Observer> stores_;
+  std::unique_ptr<Observer> recorder_;
   Traffic traffic_;
   Progress progress_{grid_};
   Activity activity_;
@@ -230,7 +236,10 @@ void run_checked(Device& gpu, Grid& grid, StreamId stream) {
       run.run(is_plain);
     } catch (const LaunchAborted& aborted) {
       Progress::wipe();
-      if (aborted.cause == Fault::kRepeats || aborted.cause == Fault::kOutOfSteps) stop_process();
+      if (aborted.cause == Fault::kRepeats || aborted.cause == Fault::kOutOfSteps) {
+        save_trace(gpu.recording, gpu.memory, false);
+        stop_process();
+      }
       gpu.unseen_fault = error_for(aborted.cause);
     }
     running_grid() = nullptr;

@@ -93,7 +93,13 @@ void on_signal(int signal, siginfo_t* details, void* context) {
   std::signal(signal, signal == SIGXCPU ? SIG_IGN : SIG_DFL);
   alarm(kSecondsToExplain);
   note_unfinished_launch();
-  if (signal == SIGSEGV || signal == SIGBUS) {
+  if (const auto call =
+          signal == SIGSEGV && device().memory.nearest(address) == nullptr ? where.recursion() : std::nullopt) {
+    report("crash", Severity::kError, *call, []() -> Explanation {
+      return {"Host code crashed deep in a recursion through this call. That is usually a stack overflow.",
+              "Does the recursion have a base case, and does every call come closer to it?"};
+    });
+  } else if (signal == SIGSEGV || signal == SIGBUS) {
     report_bad_access(address, where.line(), memory_note);
   } else if (signal != SIGINT) {
     report(signal == SIGXCPU ? "timeout" : "crash", Severity::kError, where.line(), [&] {
@@ -152,6 +158,7 @@ void report_leak(const Region& region) {
   Device& gpu = device();
   const std::scoped_lock lock(gpu.mutex);
   gpu.guard.lift();
+  save_trace(gpu.recording, gpu.memory, false);
   for (const auto& [address, region] : gpu.memory.regions()) {
     if (holds_spoilt(region, 0, region.size)) confirm_suspicions();
   }

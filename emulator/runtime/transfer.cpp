@@ -179,7 +179,7 @@ void warn_if_undefined(const Transfer& transfer, const End& from) {
     report_at_call("uninitialized", Severity::kWarning, [&](LineId line) -> Explanation {
       return {fmt::format("{} copies parts of {} that nothing has written, the first at byte {}.", transfer.function,
                           region_name(region, line), found - region.defined.get()),
-              "Did the kernel run, and does its grid cover every element?"};
+              "Which thread should have written there, and did its kernel run?"};
     });
     return;
   }
@@ -260,6 +260,7 @@ void copy(Device& gpu, const Transfer& transfer, const Layout& to, const Layout&
     move_bytes(target.data(row), source.data(row), width);
     gpu.ledger.moved(target.region(), source.region(), {target.data(row), width});
     gpu.authorship.copied(target.address(row), source.address(row), width, transfer.function);
+    gpu.recording.copied(target.address(row), source.address(row), width, transfer.function);
     if (target.region() == nullptr) continue;
     if (source.region() != nullptr) {
       copy_definedness(*target.region(), target.offset(row), *source.region(), source.offset(row), width);
@@ -285,6 +286,7 @@ void fill(Device& gpu, const Transfer& transfer, const Layout& to, int value, un
     fill_bytes(*target.region(), target.offset(row), value, transfer.box.width);
     for (size_t byte = 0; element_bytes > 1 && byte < transfer.box.width; byte += element_bytes)
       std::memcpy(target.data(row) + byte, &value, element_bytes);
+    gpu.recording.copied(target.address(row), 0, transfer.box.width, transfer.function);
     gpu.authorship.filled(target.address(row), transfer.box.width, transfer.function);
     mark_defined(*target.region(), target.offset(row), transfer.box.width);
   }

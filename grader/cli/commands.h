@@ -64,6 +64,19 @@ struct ExecArguments {
   std::vector<std::string> program_arguments;
 };
 
+struct TraceArguments {
+  std::string target;  ///< An exercise, or the file of a program.
+  AnswerChoice answer;
+  std::optional<uint32_t> seed;
+  std::string only_case;
+  std::string element;
+  unsigned launch = 0;
+  std::vector<unsigned> block;
+  std::vector<unsigned> thread;
+  std::string folder = "output/trace";
+  std::vector<std::string> program_arguments;
+};
+
 /// For a command that comes with an exercise.
 struct CourseCommandArguments {
   std::string exercise;
@@ -121,6 +134,7 @@ int list_command();
 int grade_command(const GradeArguments& arguments);
 int run_command(const RunArguments& arguments);
 int profile_command(const ProfileArguments& arguments);
+int trace_command(const TraceArguments& arguments);
 int exec_command(const ExecArguments& arguments);
 int course_command(const CourseCommandArguments& arguments);
 int sweep_command(const SweepArguments& arguments);

@@ -11,6 +11,7 @@
 #include "grader/output/speed_text.h"
 #include "grader/support/errors.h"
 #include "grader/support/installation.h"
+#include "grader/support/suggestion.h"
 #include "grader/support/text.h"
 
 namespace lab {
@@ -54,6 +55,19 @@ Answer load_answer(const Course& course, const Assignment& assignment, const Ans
         fmt::format("{} is missing. To start afresh: {} reset {}", shown(file), lab_command(course), exercise.name()));
   }
   return {course, assignment, load_source(file)};
+}
+
+std::vector<Case> choose_cases(const Answer& answer, const std::string& only_case, uint32_t seed) {
+  if (is_unattempted(answer)) return {};
+  std::vector<Case> cases = make_cases(answer.course, answer.exercise(), seed);
+  if (only_case.empty()) return cases;
+  std::vector<std::string> names;
+  for (const Case& test : cases) {
+    if (test.name == only_case) return {test};
+    names.push_back(test.name);
+  }
+  throw UsageError(fmt::format("{} has no case named \"{}\".{} It has: {}.", answer.exercise().name(), only_case,
+                               suggestion(only_case, names), joined(names, ", ")));
 }
 
 ExitStatus exit_status_of(Verdict verdict) {

@@ -20,6 +20,9 @@ std::vector<const Assignment*> named_assignments(const Course& course, const std
 
 Answer load_answer(const Course& course, const Assignment& assignment, const AnswerChoice& choice);
 
+/// All of them, or the one that is named. None for an answer that has not been started.
+std::vector<Case> choose_cases(const Answer& answer, const std::string& only_case, uint32_t seed);
+
 ExitStatus exit_status_of(Verdict verdict);
 
 /// How the user would start the lab from where they are.

@@ -12,7 +12,6 @@
 #include "grader/output/text.h"
 #include "grader/pipeline/grade/grade.h"
 #include "grader/support/errors.h"
-#include "grader/support/suggestion.h"
 #include "grader/support/text.h"
 
 namespace lab {
@@ -40,27 +39,14 @@ std::vector<Answer> load_answers(const Course& course, const GradeArguments& arg
   return answers;
 }
 
-std::vector<Case> choose_cases(const Answer& answer, const std::string& only_case, uint32_t seed) {
-  if (is_unattempted(answer)) return {};
-  std::vector<Case> cases = make_cases(answer.course, answer.exercise(), seed);
-  if (only_case.empty()) return cases;
-  std::vector<std::string> names;
-  for (const Case& test : cases) {
-    if (test.name == only_case) return {test};
-    names.push_back(test.name);
-  }
-  throw UsageError(fmt::format("{} has no case named \"{}\".{} It has: {}.", answer.exercise().name(), only_case,
-                               suggestion(only_case, names), joined(names, ", ")));
-}
-
 std::string replay_command(const Answer& answer, const GradeArguments& arguments, uint32_t seed,
-                           const FailingCase& failure) {
-  std::string command = fmt::format("{} grade {} --seed {}{}", lab_command(answer.course), answer.exercise().name(),
+                           const FailingCase& failure, std::string_view verb = "grade") {
+  std::string command = fmt::format("{} {} {} --seed {}{}", lab_command(answer.course), verb, answer.exercise().name(),
                                     seed, failure.case_option());
   if (arguments.answer.solution) command += " --solution";
   if (arguments.answer.tuned) command += " --tuned";
   if (!arguments.answer.source.empty()) command += " --source " + shell_word(arguments.answer.source);
-  if (arguments.backend != "auto") command += " --backend " + arguments.backend;
+  if (arguments.backend != "auto" && verb == "grade") command += " --backend " + arguments.backend;
   return command;
 }
 
@@ -117,8 +103,16 @@ int grade_command(const GradeArguments& arguments) {
     if (arguments.answer.is_students_own()) compare_with_previous(course, graded);
     if (arguments.answer.is_students_own() && options.for_marks && is_marked(graded.verdict))
       save_progress(course, graded);
+    const bool is_traceable = graded.smallest_failure && graded.smallest_failure->fails_alone &&
+                              (graded.verdict == Verdict::kFault || !graded.smallest_failure->story.empty());
+    const std::string tracing =
+        is_traceable
+            ? "  Step through it: " +
+                  printable(replay_command(answer, arguments, result.seed, *graded.smallest_failure, "trace")) + "\n"
+            : "";
     if (as_text)
-      print(exercise_text(graded, style_for(STDOUT_FILENO)) + next_step_text(answer, arguments, graded) + "\n");
+      print(exercise_text(graded, style_for(STDOUT_FILENO)) + tracing + next_step_text(answer, arguments, graded) +
+            "\n");
     status = std::max(status, exit_status_of(graded.verdict));
     report.add(answer, cases, graded, report_data, result);
     result.exercises.push_back(std::move(graded));

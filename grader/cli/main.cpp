@@ -170,6 +170,31 @@ void add_profile(CLI::App& app, Action& action) {
   command.add_option("--backend", "Counters always come from the emulator")->check(CLI::IsMember({"auto", "emulator"}));
 }
 
+void add_trace(CLI::App& app, Action& action) {
+  CLI::App& command = *app.add_subcommand("trace", "Follow one thread line by line, here and on a page; needs no GPU");
+  command.footer("With no options, an exercise shows the first wrong element of its smallest failing case.");
+  TraceArguments& arguments = bind(command, action, trace_command);
+  command.add_option("exercise", arguments.target, "The exercise, or the .cu file of a whole program")->required();
+  command.add_option("argument", arguments.program_arguments, "After --, the program's own arguments");
+  add_answer_choice(command, arguments.answer);
+  add_seed(command, arguments.seed, "Make the same random cases as an earlier grading");
+  command.add_option("--case", arguments.only_case, "Trace this case")->type_name("NAME");
+  CLI::Option* element =
+      command.add_option("--element", arguments.element, "Follow the thread that wrote this element")
+          ->type_name("INDEX|ROW,COLUMN|NAME[INDEX]");
+  for (const auto& [name, position] : {std::pair("block", &arguments.block), {"thread", &arguments.thread}}) {
+    command.add_option(std::string("--") + name, *position, std::string("Follow this ") + name + " (0)")
+        ->type_name("X[,Y[,Z]]")
+        ->delimiter(',')
+        ->allow_extra_args(false)
+        ->excludes(element);
+  }
+  command.add_option("--launch", arguments.launch, "Only in this launch, counting from 1")
+      ->type_name("N")
+      ->excludes(element);
+  command.add_option("-o,--output", arguments.folder, "The folder for the page (output/trace)")->type_name("DIR");
+}
+
 /// Takes out of exec's words those that CLI11 cannot read: the program's own, and nvcc's options but -I, -D and -l.
 ExecArguments take_foreign_words(std::vector<std::string>& words) {
   ExecArguments taken;
@@ -426,6 +451,7 @@ int dispatch(int argc, char** argv) {
   add_help(app, action);
   const std::vector<const Rubric*> rubrics = readable_rubrics(first == "run");
   add_run(app, action, rubrics);
+  add_trace(app, action);
   add_profile(app, action);
   add_exec(app, action, first == "exec" ? take_foreign_words(words) : ExecArguments{});
   app.add_subcommand("nvcc", "Stand in for nvcc, and build programs that run on the emulator");

@@ -7,6 +7,7 @@
 #include <future>
 #include <memory>
 #include <set>
+#include <utility>
 
 #include "grader/course/code_cache.h"
 #include "grader/support/errors.h"

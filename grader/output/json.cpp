@@ -72,6 +72,12 @@ Json speed_json(const Speed& speed) {
           {"change", speed.change.kind.empty() ? Json() : finding_json(speed.change)}};
 }
 
+Json story_json(const StoryLine& line) {
+  Json json = {{"text", line.text}};
+  if (!line.location.file.empty()) json.update({{"file", line.location.file}, {"line", line.location.line}});
+  return json;
+}
+
 Json exercise_json(const ExerciseResult& result) {
   Json json = {{"name", result.name},
                {"verdict", name_of(result.verdict)},
@@ -84,6 +90,7 @@ Json exercise_json(const ExerciseResult& result) {
                {"cases", list(result.cases, case_json)},
                {"printed", result.printed}};
   if (result.speed) json["estimate"] = speed_json(*result.speed);
+  if (result.smallest_failure) json["explanation"] = list(result.smallest_failure->story, story_json);
   if (result.smallest_failure) json["replay"] = result.smallest_failure->replay;
   return json;
 }

@@ -82,6 +82,7 @@ std::string failure_text(const FailingCase& failure, const Style& style) {
     text += fmt::format("\n  The smallest case that fails: {}. A * marks what is wrong.\n", failure.description);
     text += cells_text(*failure.cells, style);
   }
+  if (!failure.story.empty()) text += "\n" + story_text(failure.story, style);
   if (!failure.replay.empty()) text += fmt::format("\n  Replay it: {}\n", printable(failure.replay));
   return text;
 }
@@ -96,7 +97,8 @@ std::string printed_text(const std::string& printed, const Style& style) {
     if (i < kEach || i + kEach >= lines.size()) {
       text += fmt::format("    {} {}\n", style.paint(">", Ink::kFaint), clipped(lines[i]));
     } else if (i == kEach) {
-      text += fmt::format("    ({} left out)\n", counted(lines.size() - 2 * kEach, "line"));
+      text += fmt::format("    ({} left out. --format json has more, under \"printed\".)\n",
+                          counted(lines.size() - 2 * kEach, "line"));
     }
   }
   return text;
@@ -121,11 +123,24 @@ std::string heading_text(const ExerciseResult& result, const Style& style) {
 
 }  // namespace
 
+std::string story_text(const std::vector<StoryLine>& story, const Style& style) {
+  std::string text;
+  for (const StoryLine& line : story) {
+    if (line.location.file.empty()) {
+      text += style.paragraph(line.text, 2);
+    } else {
+      text += excerpt({"", line.location.line, std::string(trimmed(line.location.text))}, 3, style) +
+              style.paragraph(line.text, 12);
+    }
+  }
+  return text;
+}
+
 std::string findings_text(const std::vector<Finding>& findings, const Style& style, size_t most) {
   std::vector<std::string> parts;
   for (size_t i = 0; i < std::min(most, findings.size()); ++i) parts.push_back(finding_text(findings[i], style));
   if (findings.size() > most) {
-    parts.push_back(fmt::format("  And {} more. Mend those above first.\n", findings.size() - most));
+    parts.push_back(fmt::format("  And {} more. Fix those above first.\n", findings.size() - most));
   }
   return joined(parts, "\n");
 }

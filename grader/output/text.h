@@ -19,4 +19,6 @@ std::string summary_text(const Result& result);
 
 std::string profile_text(const Profile& profile, const Style& style);
 
+std::string story_text(const std::vector<StoryLine>& story, const Style& style);
+
 }  // namespace lab

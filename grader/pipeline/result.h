@@ -28,12 +28,19 @@ struct CellView {
   std::vector<std::vector<bool>> wrong;
 };
 
+/// A sentence; or, with a location, a line that a thread ran and its values there.
+struct StoryLine {
+  std::string text;
+  Location location;
+};
+
 struct FailingCase {
   std::string name;
   std::string description;
   std::optional<CellView> cells;
   std::string replay;  ///< A command.
   bool fails_alone = true;
+  std::vector<StoryLine> story;  ///< How its first wrong element got its value, or a thread its bad address.
 
   /// What to add to a command that grades, to see this failure again.
   [[nodiscard]] std::string case_option() const { return fails_alone ? " --case " + name : ""; }

@@ -144,12 +144,25 @@ Expected reference(const Case& test) {
   return expected;
 }
 
+/// The general causes know nothing of padding.
+std::optional<Finding> padding_written(const Evidence& evidence) {
+  const Layout layout = layout_of(evidence.test);
+  CellMask outside = evidence.wrong;
+  for (size_t row = 0; row < layout.picture.rows; ++row)
+    std::fill_n(outside.begin() + static_cast<ptrdiff_t>(layout.out.at(row, 0)), layout.width(), false);
+  if (std::ranges::count(outside, true) == 0) return std::nullopt;
+  return Finding{"padding-written",
+                 counted(std::ranges::count(outside, true), "byte") + " outside the picture changed.",
+                 "A row starts at row * outStep, and ends numCols * channels bytes later. What follows may be another "
+                 "part of a larger picture."};
+}
+
 const Registration kInvert({
     .cases = cases,
     .case_from_picture = case_from_picture,
     .reference = reference,
     .draw = draw,
-    .mistakes = {diagnose_rows},
+    .mistakes = {padding_written},
 });
 
 }  // namespace

@@ -32,7 +32,4 @@ inline Layout layout_of(const Case& test) {
 
 inline int inverted(int value, size_t channel) { return channel == kAlpha ? value : 255 - value; }
 
-/// Says what is wrong in terms of the picture's own rows and columns, which the general causes know nothing of.
-std::optional<Finding> diagnose_rows(const Evidence& evidence);
-
 }  // namespace lab::invert

@@ -13,7 +13,6 @@ namespace lab::window {
 namespace {
 
 constexpr double kLargestValue = 65535;
-constexpr size_t kWarpSize = 32;
 
 Window window_of(const Case& test) { return {test.job.parameters.at(0), test.job.parameters.at(1)}; }
 
@@ -96,22 +95,6 @@ Array draw_input(const Case& test) {
   return picture;
 }
 
-/// Whole warps did one pixel each at the start, and the rest of the picture is untouched.
-std::optional<Finding> no_loop(const Evidence& evidence) {
-  const CellMask& wrong = evidence.wrong;
-  const auto done = static_cast<size_t>(std::find(wrong.begin(), wrong.end(), true) - wrong.begin());
-  if (done == 0 || done % kWarpSize != 0) return std::nullopt;
-  for (size_t i = kWordBytes * done; i < evidence.output.size(); ++i) {
-    if (!is_poison(evidence.output, i)) return std::nullopt;
-  }
-  return Finding{
-      "partly-written",
-      fmt::format("The first {} pixels are right, and the other {} were never written.", grouped(done),
-                  grouped(wrong.size() - done)),
-      "The grid has fewer threads than the picture has pixels. Does each thread go on to another pixel after "
-      "its first, until it passes count?"};
-}
-
 const Registration kWindow({
     .cases = cases,
     .case_from_picture = case_from_picture,
@@ -119,10 +102,6 @@ const Registration kWindow({
     .compare = wrong_words,
     .draw = draw_words,
     .draw_input = draw_input,
-    .mistakes = {no_loop,
-                 [](const Evidence& evidence) {
-                   return wrong_levels(evidence, evidence.test.array(0), window_of(evidence.test));
-                 }},
 });
 
 }  // namespace

@@ -158,7 +158,6 @@ const Registration kJulia({
     .draw = draw,
     .draw_input = [](const Case& /*test*/) { return Array(); },
     .remarks = remarks,
-    .mistakes = {wrong_orbit},
 });
 
 }  // namespace

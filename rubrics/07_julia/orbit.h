@@ -33,7 +33,4 @@ View view_of(const Case& test);
 /// For each pixel, the count in doubles, and the range of counts that any evaluation in floats could give.
 Expected expected_steps(const Case& test);
 
-/// Names the mistake that gives the output's counts, if there is one.
-std::optional<Finding> wrong_orbit(const Evidence& evidence);
-
 }  // namespace lab::julia

@@ -115,36 +115,9 @@ Array draw_on_paper(const Case& test, const Array& array) {
   return picture;
 }
 
-/// One value of one row.
-struct Place {
-  size_t row;
-  size_t index;
-  size_t length;  ///< Of that row.
-  size_t cell;    ///< In the tables.
-
-  [[nodiscard]] std::string text() const { return fmt::format("h_out[{}].values[{}]", row, index); }
-};
-
-template <typename Test>
-std::optional<Place> first_where(const Evidence& evidence, Test holds) {
-  const Shape& shape = evidence.output.shape;
-  for (size_t row = 0; row < shape.rows; ++row) {
-    const size_t length = length_of(evidence.test, row);
-    for (size_t index = 0; index < length; ++index) {
-      if (const Place place{row, index, length, row * shape.cols + index}; holds(place)) return place;
-    }
-  }
-  return std::nullopt;
-}
-
-template <typename Test>
-bool everywhere(const Evidence& evidence, Test holds) {
-  return !first_where(evidence, std::not_fn(holds));
-}
-
 std::optional<Finding> repointed(const Evidence& evidence) {
   const auto is_all = [&](float mark) {
-    return everywhere(evidence, [&](const Place& at) { return evidence.output.get(at.cell) == mark; });
+    return evidence.output.get(0) == mark && evidence.output.get(evidence.output.size() - 1) == mark;
   };
   if (is_all(kOutputRepointed)) {
     return Finding{"shallow-copy", "The pointers in h_out were overwritten, so its rows no longer lead to its arrays.",
@@ -156,87 +129,12 @@ std::optional<Finding> repointed(const Evidence& evidence) {
                  "Put the device's pointers into structs of your own."};
 }
 
-/// Every wrong value is still poison.
-std::optional<Finding> not_brought_back(const Evidence& evidence) {
-  const auto is_blank = [&](const Place& at) { return is_poison(evidence.output, at.cell); };
-  if (!everywhere(evidence, [&](const Place& at) { return evidence.wrong[at.cell] == is_blank(at); })) return {};
-  if (everywhere(evidence, is_blank)) {
-    return Finding{"nothing-written", "Nothing was written to the values of h_out.",
-                   "The kernel works in device memory. Does a cudaMemcpy bring its results to h_out?"};
-  }
-  const Place first = *first_where(evidence, is_blank);
-  return Finding{"partly-written",
-                 fmt::format("Part of h_out was never written, from {} on. That row has {}.", first.text(),
-                             counted(first.length, "value")),
-                 "Does the copy back take in every row, and all the bytes of each?"};
-}
-
-/// cudaMemcpy counts bytes, so passing a row's length moves its first quarter.
-std::optional<Finding> counts_values(const Evidence& evidence) {
-  constexpr size_t kBeyondChance = 100;
-  const auto fits = [&](const Place& at) {
-    return at.index == at.length / 4 || evidence.wrong[at.cell] == (at.index > at.length / 4);
-  };
-  if (evidence.output.shape.cols < kBeyondChance || !everywhere(evidence, fits)) return std::nullopt;
-  return Finding{"partly-written", "Exactly the first quarter of each row is right.",
-                 "A float has four bytes. Does each cudaMemcpy get a number of bytes, or a number of values?"};
-}
-
-/// Every wrong value is still its input: the copies work, and the kernel missed it.
-std::optional<Finding> not_doubled(const Evidence& evidence) {
-  const auto is_wrong = [&](const Place& at) -> bool { return evidence.wrong[at.cell]; };
-  const auto is_input = [&](const Place& at) { return evidence.output.get(at.cell) == in(evidence.test, at.cell); };
-  if (!everywhere(evidence, [&](const Place& at) { return !is_wrong(at) || is_input(at); })) return std::nullopt;
-  if (everywhere(evidence, is_input)) {
-    return Finding{"input-copied", "The values came back as they went: none was doubled.",
-                   "Does the kernel see each row's length, and change the row itself and not a local copy of a value? "
-                   "Is it the device's values that you copy back?"};
-  }
-  const Place first = *first_where(evidence, is_wrong);
-  const auto fits = [&](auto missed) {
-    return everywhere(evidence, [&](const Place& at) { return missed(at) ? is_input(at) : !is_wrong(at); });
-  };
-  if (fits([&](const Place& at) { return at.index >= first.index; })) {
-    return Finding{"long-rows",
-                   fmt::format("In each row, only the first {} doubled. Row {} has {}.",
-                               first.index == 1 ? "value was" : counted(first.index, "value") + " were", first.row,
-                               grouped(first.length)),
-                   "The rows differ in length, and may be longer than a block. Does each thread go on until it "
-                   "reaches the length of its own row?"};
-  }
-  if (fits([&](const Place& at) { return at.row >= first.row; })) {
-    return Finding{"edge-missing",
-                   fmt::format("From row {} on, nothing was doubled. There are {}.", first.row,
-                               counted(evidence.output.shape.rows, "row")),
-                   "Does the grid reach every row, and did every struct reach the device?"};
-  }
-  return Finding{"not-doubled",
-                 fmt::format("Some values came back as they went. The first is {}, in a row of {}.", first.text(),
-                             grouped(first.length)),
-                 "Work out which thread should get that value, and follow it through its loop."};
-}
-
-/// In place of the causes that fit any exercise, which would count the tables' padding among the values.
-std::optional<Finding> differs(const Evidence& evidence) {
-  const std::optional<Place> first =
-      first_where(evidence, [&](const Place& at) -> bool { return evidence.wrong[at.cell]; });
-  if (!first) return std::nullopt;
-  const std::string found = is_poison(evidence.output, first->cell)
-                                ? "was never written"
-                                : fmt::format("is {}", static_cast<float>(evidence.output.get(first->cell)));
-  return Finding{
-      "differs",
-      fmt::format("The first wrong value is {}, in a row of {}. It {}, and should be {}.", first->text(),
-                  grouped(first->length), found, static_cast<float>(evidence.expected.best.get(first->cell))),
-      "Follow that value to the device, through the kernel, and back."};
-}
-
 const Registration kRagged({
     .cases = cases,
     .case_from_picture = case_from_picture,
     .reference = within_relative([](const Case& test, size_t i) { return 2 * in(test, i); }, 0),
     .draw = draw_on_paper,
-    .mistakes = {repointed, counts_values, not_brought_back, not_doubled, differs},
+    .mistakes = {repointed},
 });
 
 }  // namespace

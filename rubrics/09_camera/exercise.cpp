@@ -4,7 +4,6 @@
 
 #include "grader/exercise/limits.h"
 #include "rubrics/09_camera/measures.h"
-#include "rubrics/09_camera/mistakes.h"
 #include "rubrics/09_camera/stream.h"
 
 namespace lab::camera {
@@ -93,7 +92,6 @@ const Registration kCamera({
     .compare = window::wrong_words,
     .show = show,
     .remarks = latency,
-    .mistakes = {not_copied_back, band_repeated, stale_window, wrong_pixels},
     .measures = {allocations_per_frame(), copying_without_overlap()},
 });
 

@@ -1,7 +1,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <bit>
 #include <cfloat>
 #include <cmath>
 
@@ -85,13 +84,13 @@ std::vector<Case> cases(Random& random) {
   return all;
 }
 
-/// The minimum and maximum of the first `length` values of each row.
-Array ranges_of(const Array& lists, size_t length) {
+/// The minimum and maximum of each row.
+Array ranges_of(const Array& lists) {
   Array ranges(Scalar::kF32, {lists.shape.rows, 2});
   for (size_t row = 0; row < lists.shape.rows; ++row) {
     double low = INFINITY;
     double high = -low;
-    for (size_t i = row * lists.shape.cols; i < row * lists.shape.cols + length; ++i) {
+    for (size_t i = row * lists.shape.cols; i < (row + 1) * lists.shape.cols; ++i) {
       low = std::min(low, lists.get(i));
       high = std::max(high, lists.get(i));
     }
@@ -117,115 +116,11 @@ Showing show(const PictureInput& input, const Compute& compute) {
           .input = to_8_bit(tones, 1)};
 }
 
-/// Whether `fits` holds for the index of each wrong result.
-template <typename Fits>
-bool each_wrong(const Evidence& evidence, Fits fits) {
-  for (size_t i = 0; i < evidence.wrong.size(); ++i) {
-    if (evidence.wrong[i] && !fits(i)) return false;
-  }
-  return true;
-}
-
-size_t first_wrong(const Evidence& evidence) {
-  return std::find(evidence.wrong.begin(), evidence.wrong.end(), true) - evidence.wrong.begin();
-}
-
-/// "The minimum is 0 and should be 150.5"
-std::string mismatch_text(const Evidence& evidence, size_t i) {
-  const std::string call = evidence.output.shape.rows > 1 ? fmt::format("In row {}, the", i / 2) : "The";
-  return fmt::format("{} {} is {} and should be {}", call, i % 2 == 0 ? "minimum" : "maximum",
-                     static_cast<float>(evidence.output.get(i)), static_cast<float>(evidence.expected.best.get(i)));
-}
-
-std::optional<Finding> swapped(const Evidence& evidence) {
-  if (!each_wrong(evidence, [&](size_t i) { return evidence.output.get(i) == evidence.expected.best.get(i ^ 1); }))
-    return std::nullopt;
-  return Finding{"swapped", mismatch_text(evidence, first_wrong(evidence)) + ": you have found the other extreme.",
-                 "d_range[0] is the minimum and d_range[1] the maximum. Look at each comparison, and at the stores."};
-}
-
-std::optional<Finding> truncated(const Evidence& evidence) {
-  if (!each_wrong(evidence,
-                  [&](size_t i) { return evidence.output.get(i) == std::trunc(evidence.expected.best.get(i)); }))
-    return std::nullopt;
-  return Finding{"rounding", mismatch_text(evidence, first_wrong(evidence)) + ": it has lost its fraction.",
-                 "Is a float being kept in an int, or in a shared array of int?"};
-}
-
-/// A result beyond all the values is one that the answer brought with it, if it looks like something a person typed.
-std::optional<Finding> wrong_identity(const Evidence& evidence) {
-  const auto is_typed = [&](size_t i) {
-    const double outwards = i % 2 == 0 ? -1 : 1;
-    const double value = evidence.output.get(i);
-    const bool is_limit = std::abs(value) >= FLT_MAX || value == FLT_MIN;
-    const bool is_round = value == std::trunc(value) && outwards * value <= 0;
-    return outwards * (value - evidence.expected.best.get(i)) > 0 && (is_limit || is_round);
-  };
-  if (!each_wrong(evidence, is_typed)) return std::nullopt;
-  const size_t i = first_wrong(evidence);
-  std::string advice =
-      "What does a thread start from, and what stands in for an element past the end? It must lose to every float.";
-  if (evidence.output.get(i) == FLT_MIN) advice += " FLT_MIN is the smallest positive float, not the most negative.";
-  if (std::abs(evidence.output.get(i)) >= FLT_MAX) {
-    advice =
-        "That is where the other extreme starts from. Are the two starting values the right way round? Or does a block "
-        "that got no values write them out, for the next launch to read as if they were data?";
-  }
-  return Finding{"wrong-identity", mismatch_text(evidence, i) + ". Your result is not in d_in at all.", advice};
-}
-
-std::optional<Finding> start_only(const Evidence& evidence) {
-  const Array& lists = evidence.test.array(0);
-  const size_t n = lists.shape.cols;
-  if (n <= 2 * kLargestBlock || std::count(evidence.wrong.begin(), evidence.wrong.end(), true) < 2) return std::nullopt;
-  const auto stops_at = [&](size_t length) { return ranges_of(lists, length) == evidence.output; };
-  const auto message = [&](size_t length) {
-    return fmt::format("Your results are those of the first {} of {} values.", grouped(length), grouped(n));
-  };
-
-  // In one list, a part at the end that is left out looks like any other.
-  for (size_t block = kWarp; lists.shape.rows > 1 && block <= kLargestBlock; block *= 2) {
-    if (!stops_at(n / block * block)) continue;
-    return Finding{"tail-missed", message(n / block * block),
-                   "The last values fill only part of a block. Is the number of blocks rounded up?"};
-  }
-  for (size_t length = std::bit_floor(n); length > 0; length /= 2) {
-    if (!stops_at(length)) continue;
-    if (length > 8 * kLargestBlock) {
-      return Finding{"blocks-missed", message(length),
-                     "There can be more blocks than a block has threads. Does the last launch read all their results?"};
-    }
-    return Finding{"first-block-only", message(length),
-                   length <= kWarp ? "The other threads' values never reach thread 0. Does the tree take every step?"
-                                   : "A barrier joins the threads of one block only. What combines the blocks?"};
-  }
-  return std::nullopt;
-}
-
-std::optional<Finding> value_missed(const Evidence& evidence) {
-  const Array& lists = evidence.test.array(0);
-  const size_t n = lists.shape.cols;
-  const auto place_of = [&](const Array& results, size_t i) {
-    size_t place = 0;
-    while (place < n && lists.get(i / 2 * n + place) != results.get(i)) ++place;
-    return place;
-  };
-  if (!each_wrong(evidence, [&](size_t i) { return place_of(evidence.output, i) < n; })) return std::nullopt;
-  const size_t i = first_wrong(evidence);
-  const size_t place = place_of(evidence.expected.best, i);
-  return Finding{"value-missed",
-                 fmt::format("{}. Yours is element {}, so element {} was lost on the way.", mismatch_text(evidence, i),
-                             place_of(evidence.output, i), place),
-                 "Which thread reads that element? Follow it through each step of the tree, and then through the "
-                 "second launch. Do the steps run from half the block right down to 1?"};
-}
-
 const Registration kReduce({
     .cases = cases,
     .case_from_picture = [](const PictureInput& input) { return case_of(small_tones(input)); },
-    .reference = [](const Case& test) { return exactly(ranges_of(test.array(0), test.array(0).shape.cols)); },
+    .reference = [](const Case& test) { return exactly(ranges_of(test.array(0))); },
     .show = show,
-    .mistakes = {swapped, truncated, wrong_identity, start_only, value_missed},
 });
 
 }  // namespace

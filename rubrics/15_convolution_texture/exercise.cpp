@@ -21,44 +21,36 @@ std::optional<Finding> reads_a_texture(const emu::Counters& total, const Case& t
       "c_mask."};
 }
 
-/// Linear filtering at whole coordinates, which are the corners of texels, blends the texels that meet there.
-Reader blended(int up, int left) {
-  return [=](const Plane& picture, int row, int col) {
-    return (picture.clamped(row, col) + picture.clamped(row - up, col) + picture.clamped(row, col - left) +
-            picture.clamped(row - up, col - left)) /
-           4;
-  };
-}
-
-void add_texture_deviations(Inquiry& inquiry) {
-  const auto add = [&](Reader read, const char* kind, const std::string& message, const char* advice) {
-    inquiry.suspects.push_back({inquiry.mask, {kind, message, advice}, std::move(read)});
-  };
-  const auto add_half_texel = [&](int up, int left, const char* direction) {
-    add(blended(up, left), "half-texel",
-        fmt::format("The picture is read half a texel too far {}, so that each fetch blends neighbouring pixels.",
-                    direction),
-        "Texel i spans the coordinates i to i + 1, and its centre is at i + 0.5f. Fetch there, or use "
-        "cudaFilterModePoint.");
-  };
-  add_half_texel(1, 1, "up and to the left");
-  add_half_texel(1, 0, "up");
-  add_half_texel(0, 1, "to the left");
-  add([](const Plane& picture, int row, int col) { return picture.clamped(col, row); }, "transposed",
-      "The texture is read with its two coordinates swapped.", "tex2D takes x and then y: the column comes first.");
-  add([](const Plane& picture, int /*row*/, int /*col*/) { return picture.values.back(); }, "texture-coordinates",
-      "Nearly every fetch gives the picture's last pixel.",
-      "With normalizedCoords set, the whole texture spans the coordinates 0 to 1. Set it to 0 to count in texels.");
-  inquiry.border_advice =
-      "A place outside the picture takes the value of the nearest pixel inside. The texture does that by itself if "
-      "addressMode[0] and addressMode[1] are both cudaAddressModeClamp, and the kernel leaves no fetch out.";
+/// Linear filtering at whole coordinates, which are the corners of texels, blends the texels that meet there. The
+/// texture unit does that out of a trace's sight.
+std::optional<Finding> half_texel(const Evidence& evidence) {
+  const Plane picture = plane_of(evidence.test.array(0));
+  const Plane mask = plane_of(evidence.test.array(2));
+  const Plane output = plane_of(evidence.output);
+  if (picture.rows < 2 * mask.rows || picture.cols < 2 * mask.cols) return std::nullopt;
+  for (const auto& [up, left] : {std::pair(1, 1), {1, 0}, {0, 1}}) {
+    const auto blend = [&, up = up, left = left](int row, int col) {
+      return (picture.at(row, col) + picture.clamped(row - up, col) + picture.clamped(row, col - left) +
+              picture.clamped(row - up, col - left)) /
+             4;
+    };
+    const Plane blended = correlate(make_plane(picture.rows, picture.cols, blend), mask);
+    const Plane errors = make_plane(picture.rows - mask.rows, picture.cols - mask.cols,
+                                    [&](int row, int col) { return output.at(row, col) - blended.at(row, col); });
+    if (!(sum_of(absolute(errors)) < 1e-4 * sum_of(absolute(blended)))) continue;
+    return Finding{"half-texel", "The picture is read half a texel off, so that each fetch blends neighbouring pixels.",
+                   "Texel i spans the coordinates i to i + 1, and its centre is at i + 0.5f. Fetch there, or use "
+                   "cudaFilterModePoint."};
+  }
+  return std::nullopt;
 }
 
 const Registration kConvolutionTexture(convolution_exercise(
     {
+        .mistakes = {half_texel},
         .rules = {reads_a_texture},
     },
-    {.default_mask = "emboss", .add_deviations = add_texture_deviations}));
+    "emboss"));
 
 }  // namespace
 }  // namespace lab::filters

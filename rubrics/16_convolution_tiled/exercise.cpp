@@ -34,7 +34,7 @@ const Registration kConvolutionTiled(convolution_exercise(
         .rules = {shares_a_tile},
         .measures = {kLoads},
     },
-    {.default_mask = "shake"}));
+    "shake"));
 
 }  // namespace
 }  // namespace lab::filters

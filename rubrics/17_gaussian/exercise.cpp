@@ -5,7 +5,6 @@
 #include "grader/exercise/limits.h"
 #include "grader/exercise/options.h"
 #include "grader/support/errors.h"
-#include "rubrics/17_gaussian/mistakes.h"
 #include "rubrics/shared/filters/reads.h"
 #include "rubrics/shared/filters/showing.h"
 
@@ -15,6 +14,13 @@ namespace {
 constexpr int kMaxRadius = 32;
 constexpr double kLeastSigma = 0.01;
 constexpr double kMostSigma = 1000;
+
+struct Blur {
+  double sigma = 0;
+  int radius = 0;
+};
+
+Blur blur_of(const Case& test) { return {test.job.parameters.at(0), static_cast<int>(test.job.parameters.at(1))}; }
 
 /// That of the reference case. A full mask of 13 x 13 is still quick enough to be counted, and so to earn its marks.
 constexpr Blur kCounted{2, 6};
@@ -108,7 +114,6 @@ const Registration kGaussian({
         [](const PictureInput& input) { return make_case("", group::kLarge, grey_of(input.picture), kCounted); },
     .reference = reference,
     .show = show,
-    .mistakes = {wrong_blur},
     .measures = {reads_per_pixel("A full mask of 13 x 13 reads 169 pixels for each result. One pass along the rows "
                                  "and then one down the columns give the same picture from 26.")},
 });

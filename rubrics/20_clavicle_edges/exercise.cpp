@@ -2,7 +2,6 @@
 
 #include "grader/exercise/limits.h"
 #include "grader/exercise/options.h"
-#include "rubrics/shared/clavicle/mistakes.h"
 #include "rubrics/shared/clavicle/shoulder.h"
 #include "rubrics/shared/filters/reads.h"
 #include "rubrics/shared/filters/showing.h"
@@ -57,51 +56,13 @@ Case case_from_picture(const PictureInput& input) {
                    number_option(input, "--knee", {0.001, 1}, 0.005));
 }
 
-Plane edges_of(const Case& test, EdgeDeviation deviation) {
-  return edge_map(filters::plane_of(test.array(0)), test.job.parameters[0], test.job.parameters[1], deviation);
-}
-
 Expected reference(const Case& test) {
-  const Plane edges = edges_of(test, EdgeDeviation::kNone);
+  const Plane edges = edge_map(filters::plane_of(test.array(0)), test.job.parameters[0], test.job.parameters[1]);
   Expected expected(test.output().array);
   for (size_t i = 0; i < edges.values.size(); ++i) {
     expected.set_within(i, edges.values[i], kTolerance / test.job.parameters[1]);
   }
   return expected;
-}
-
-Mistake deviated(EdgeDeviation deviation, const Finding& finding) {
-  return gives([deviation](const Case& test) { return edges_of(test, deviation); }, finding);
-}
-
-std::vector<Mistake> mistakes() {
-  return {
-      deviated(EdgeDeviation::kUpsideDown, {"gradient-negated", "Every pixel has the right size and the wrong sign.",
-                                            "Rows count downwards. Step 2 is the row below less the row above."}),
-      deviated(EdgeDeviation::kNotHalved, {"gradient-not-halved", "What reaches step 5 is twice too large.",
-                                           "The two rows of step 2 are two pixels apart. Is their difference halved?"}),
-      deviated(EdgeDeviation::kNoProduct, {"no-product", "The output is what steps 1, 2, 4 and 5 give without step 3.",
-                                           "Multiply each gradient by the input's pixel before step 4 reads it."}),
-      deviated(EdgeDeviation::kProductWithSmooth, {"product-with-smooth", "Step 3 multiplies by the smoothed picture.",
-                                                   "It takes d_image itself. That kernel needs both pictures."}),
-      deviated(EdgeDeviation::kSlopeNegated,
-               {"slope-negated", "Step 4 leans the other way: the output is right for -slope.",
-                "k columns to the right, the row is row + round(k * slope)."}),
-      deviated(EdgeDeviation::kDropTruncated,
-               {"drop-truncated", "Step 4 drops the fraction of k * slope.",
-                "Converting to int goes towards zero. Round first, with roundf or rintf."}),
-      deviated(EdgeDeviation::kDropFloored, {"drop-floored", "Step 4 rounds k * slope down.",
-                                             "It needs the nearest whole number: roundf or rintf."}),
-      deviated(EdgeDeviation::kHalfAdded, {"drop-half-added", "Step 4 rounds k * slope wrongly where it is negative.",
-                                           "Adding 0.5 and converting to int takes -1.2 to 0. Use roundf or rintf."}),
-      deviated(EdgeDeviation::kSumForMean, {"sum-for-mean", "What reaches step 5 is nine times too large.",
-                                            "Step 4 is the mean of its nine pixels, not their sum."}),
-      deviated(EdgeDeviation::kNotDamped,
-               {"not-damped", "The output is the result of step 4.", "Step 5 is still to do."}),
-      deviated(EdgeDeviation::kZeroBorder,
-               {"zero-border", "Pixels outside the picture count as 0, so only its rim is wrong.",
-                "In each step, take the nearest pixel inside instead."}),
-  };
 }
 
 constexpr Measure kStores{
@@ -121,7 +82,6 @@ const Registration kClavicleEdges({
     .reference = reference,
     .draw = [](const Case&, const Array& edges) { return filters::drawn({around_grey(filters::plane_of(edges), 1)}); },
     .draw_input = [](const Case& test) { return draw_values(test, test.array(0)); },
-    .mistakes = mistakes(),
     .measures = {kStores,
                  filters::loads_per_pixel("A step that needs its neighbours' results, fused with the step before, "
                                           "works each of them out again. Give it a kernel of its own.")},

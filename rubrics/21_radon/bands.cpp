@@ -25,31 +25,6 @@ bool is_as_good(const Plane& sinogram, int row, Band band, Band best) {
   return score_of(sinogram, row, band) >= most - kTolerance * std::abs(most);
 }
 
-/// Whether every row's band is the best once the widest is left out.
-bool lacks_widest(const Evidence& evidence, const Plane& sinogram) {
-  const Case& test = evidence.test;
-  for (int row = 0; row < sinogram.rows; ++row) {
-    const std::optional<Band> band = allowed_band(test, evidence.output, row);
-    const Band best = best_band(sinogram, row, min_width(test), max_width(test) - 1);
-    if (!band || band->lower - band->upper == max_width(test) || !is_as_good(sinogram, row, *band, best)) return false;
-  }
-  return true;
-}
-
-bool fails_just_below_zero(const Evidence& evidence, const Plane& sinogram) {
-  for (int row = 0; row < sinogram.rows; ++row) {
-    if (evidence.wrong[row] != (score_of(sinogram, row, band_in(evidence.expected.best, row)) < 0)) return false;
-  }
-  return true;
-}
-
-bool fails_just_at_last_bin(const Evidence& evidence, const Plane& sinogram) {
-  for (int row = 0; row < sinogram.rows; ++row) {
-    if (evidence.wrong[row] != (band_in(evidence.expected.best, row).lower == sinogram.cols - 1)) return false;
-  }
-  return true;
-}
-
 }  // namespace
 
 Case bands_case(std::string name, std::string_view group, const Array& sinogram, size_t min_width, size_t max_width) {
@@ -122,18 +97,6 @@ std::optional<Finding> explain_bands(const Evidence& evidence) {
   if (is_poison(evidence.output, 2 * row)) return std::nullopt;
 
   const Plane sinogram = filters::plane_of(test.array(0));
-  if (fails_just_below_zero(evidence, sinogram)) {
-    return Finding{"negative-scores", "The bands are wrong in just those rows in which every score is negative.",
-                   "What is the best score before a thread has looked at any band? It must lose to all of them."};
-  }
-  if (lacks_widest(evidence, sinogram)) {
-    return Finding{"widest-band-missed", "Each band is the best of those narrower than maxWidth.",
-                   "A band of exactly maxWidth counts too."};
-  }
-  if (fails_just_at_last_bin(evidence, sinogram)) {
-    return Finding{"last-bin-missed", "The bands are wrong in just those rows whose best band ends in the last bin.",
-                   "The lower ray may be bin numBins - 1."};
-  }
   const Band given = band_in(evidence.output, row);
   const Band best = band_in(evidence.expected.best, row);
   const std::string facts =
@@ -144,10 +107,7 @@ std::optional<Finding> explain_bands(const Evidence& evidence) {
                    fmt::format("x and y are both bins, from 0 to {}, and y - x is from {} to {}.", sinogram.cols - 1,
                                min_width(test), max_width(test))};
   }
-  return Finding{
-      "not-the-best", fmt::format("{}, which scores {:.6g}.", facts, score_of(sinogram, row, given)),
-      "Does some thread look at that band, even in a row longer than the block? In the reduction, do the two "
-      "bins move with their score?"};
+  return Finding{"not-the-best", fmt::format("{}, which scores {:.6g}.", facts, score_of(sinogram, row, given))};
 }
 
 }  // namespace lab::bones

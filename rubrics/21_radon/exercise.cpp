@@ -3,7 +3,6 @@
 #include "grader/exercise/limits.h"
 #include "grader/support/text.h"
 #include "rubrics/21_radon/bands.h"
-#include "rubrics/shared/clavicle/mistakes.h"
 #include "rubrics/shared/clavicle/shoulder.h"
 #include "rubrics/shared/filters/showing.h"
 
@@ -55,9 +54,9 @@ std::vector<Case> cases(Random& random) {
   return all;
 }
 
-Rays rays_of(const Case& test, RayDeviation deviation) {
+Rays rays_of(const Case& test) {
   const Shape& shape = test.output().array.shape;
-  return radon(filters::plane_of(test.array(0)), shape.rows, shape.cols, deviation);
+  return radon(filters::plane_of(test.array(0)), shape.rows, shape.cols);
 }
 
 double largest_in(const Plane& plane) {
@@ -68,7 +67,7 @@ double largest_in(const Plane& plane) {
 
 Expected reference(const Case& test) {
   if (is_bands_case(test)) return best_bands(test);
-  const auto [sums, samples] = rays_of(test, RayDeviation::kNone);
+  const auto [sums, samples] = rays_of(test);
   const double error = kErrorOfSample * largest_in(filters::plane_of(test.array(0)));
   Expected expected(test.output().array);
   for (size_t i = 0; i < sums.values.size(); ++i)
@@ -108,36 +107,6 @@ Showing show(const PictureInput& input, const Compute& compute) {
   return showing;
 }
 
-Mistake deviated(RayDeviation deviation, const Finding& finding) {
-  return gives([deviation](const Case& test) { return rays_of(test, deviation).sums; }, finding);
-}
-
-std::vector<Mistake> mistakes() {
-  return {
-      explain_bands,
-      deviated(RayDeviation::kNearest, {"not-interpolated", "Each sample is the nearest pixel alone.",
-                                        "Blend the four pixels round (x, y), each by how near it is."}),
-      deviated(RayDeviation::kTruncated, {"not-floored", "Samples between -1 and 0 are blended from the wrong pixels.",
-                                          "Converting to int takes -0.5 up to 0. The pixel before x is floorf(x)."}),
-      deviated(RayDeviation::kWeightsSwapped, {"weights-swapped", "The farther pixel has the greater weight.",
-                                               "At x = 3.25, column 3 counts 0.75 and column 4 counts 0.25."}),
-      deviated(RayDeviation::kDegrees, {"degrees", "The sine and cosine were given the angle in degrees.",
-                                        "sinf and cosf take radians: multiply by pi / 180."}),
-      deviated(RayDeviation::kWholeDegrees, {"whole-degrees", "Each angle was rounded down to whole degrees.",
-                                             "180 * a / numAngles is a division of integers. Write 180.0f."}),
-      deviated(RayDeviation::kTurnedBack, {"angle-negated", "The rays turn the other way: each row is that of -angle.",
-                                           "y counts downwards. Compare the signs of your two sines with the header."}),
-      deviated(RayDeviation::kHalfPixel,
-               {"centre-shifted", "The rays turn round a point half a pixel right of the centre, and half below.",
-                "Centres lie at whole numbers, so the middle of 5 columns is (5 - 1) / 2.0."}),
-      deviated(RayDeviation::kWholeCentre,
-               {"whole-centre", "The picture's centre was rounded down to a whole pixel.",
-                "(numCols - 1) / 2 is a division of integers. Write 2.0f, for the rows too."}),
-      deviated(RayDeviation::kWholeOffset, {"whole-offset", "Every ray lies half a bin too far along.",
-                                            "(numBins - 1) / 2 is a division of integers. Write 2.0f."}),
-  };
-}
-
 const Registration kRadon({
     .cases = cases,
     .case_from_picture = [](const PictureInput& input) { return shoulder_case(shoulders_of(input.picture)[1]); },
@@ -147,7 +116,7 @@ const Registration kRadon({
           return (is_bands_case(test) ? worse_bands : outside_range)(test, expected, output);
         },
     .show = show,
-    .mistakes = mistakes(),
+    .mistakes = {explain_bands},
 });
 
 }  // namespace

@@ -4,7 +4,6 @@
 #include "grader/exercise/options.h"
 #include "grader/support/errors.h"
 #include "grader/support/text.h"
-#include "rubrics/shared/clavicle/mistakes.h"
 #include "rubrics/shared/clavicle/shoulder.h"
 
 namespace lab::bones {
@@ -32,10 +31,10 @@ Case make_case(std::string name, std::string_view group, const Array& edges, con
 
 int steps_of(const Case& test) { return static_cast<int>(test.job.parameters[4]); }
 
-Plane snakes_of(const Case& test, SnakeDeviation deviation) {
+Plane snakes_of(const Case& test) {
   const auto force = [&](size_t index) { return static_cast<float>(test.job.parameters[index]); };
   return move_snakes(filters::plane_of(test.array(0)), filters::plane_of(test.array(1)), test.job.parameters[0],
-                     {force(1), force(2), force(3)}, steps_of(test), deviation);
+                     {force(1), force(2), force(3)}, steps_of(test));
 }
 
 Case shoulder_case(std::string name, std::string_view group, const Shoulder& side, size_t steps) {
@@ -52,7 +51,7 @@ Case phantom_case(Random& random) {
       Case test = shoulder_case("phantom", group::kEven, shoulder_of(phantom, side), shoulder::kSteps);
       const Plane truth = true_snake(phantom, side);
       const auto is_near = [](double a, double b) { return std::abs(a - b) <= kFromBorder - kFromReference; };
-      if (!std::ranges::equal(snakes_of(test, SnakeDeviation::kNone).values, truth.values, is_near)) continue;
+      if (!std::ranges::equal(snakes_of(test).values, truth.values, is_near)) continue;
       test.truth = filters::array_of(truth);
       test.description = "a phantom's clavicle: " + test.description;
       return test;
@@ -98,7 +97,7 @@ std::vector<Case> cases(Random& random) {
 }
 
 Expected reference(const Case& test) {
-  const Plane snakes = snakes_of(test, SnakeDeviation::kNone);
+  const Plane snakes = snakes_of(test);
   Expected expected(test.output().array);
   for (size_t i = 0; i < snakes.values.size(); ++i) {
     if (!test.truth.bytes.empty()) {
@@ -128,14 +127,6 @@ Showing show(const PictureInput& input, const Compute& compute) {
   return {.picture = beside(after[0], after[1]), .input = beside(before[0], before[1])};
 }
 
-/// After many steps the range is so wide that a deviation might fit by chance.
-Mistake deviated(SnakeDeviation deviation, const Finding& finding) {
-  const Mistake fits = gives([deviation](const Case& test) { return snakes_of(test, deviation); }, finding);
-  return [fits](const Evidence& evidence) {
-    return steps_of(evidence.test) <= kMostExactSteps ? fits(evidence) : std::nullopt;
-  };
-}
-
 std::optional<Finding> off_the_border(const Evidence& evidence) {
   if (evidence.test.truth.bytes.empty()) return std::nullopt;
   double farthest = 0;
@@ -148,32 +139,6 @@ std::optional<Finding> off_the_border(const Evidence& evidence) {
       fmt::format("The snake ends up to {:.3g} pixels from the bone's border. The limit is {:g}.", farthest,
                   kFromBorder),
       "Does it take all numSteps steps, each from the shifts that the last one left? `./lab run snake` draws it."};
-}
-
-std::vector<Mistake> mistakes() {
-  return {
-      off_the_border,
-      deviated(SnakeDeviation::kSameSign, {"same-sign", "Both borders climb towards higher edge values.",
-                                           "A bone's lower border is a minimum: `sign` is -1 there."}),
-      deviated(SnakeDeviation::kRepelled,
-               {"pull-negated", "The edges push the points away.",
-                "The upper border comes first, has sign +1, and takes edge(y + 1) - edge(y - 1)."}),
-      deviated(SnakeDeviation::kNotHalved, {"pull-not-halved", "The edges pull twice too hard.",
-                                            "y + 1 and y - 1 are two rows apart. Is their difference halved?"}),
-      deviated(SnakeDeviation::kWholeRows, {"not-interpolated", "edge(y) is read from the row above y alone.",
-                                            "Blend that row with the next, by the fraction of y."}),
-      deviated(SnakeDeviation::kForcesOnRows,
-               {"forces-on-rows", "Tension and coupling act on the points' y.",
-                "They act on the shifts, y - start. On y they would pull the borders together."}),
-      deviated(SnakeDeviation::kEndsHeld, {"ends-held", "A point at an end takes 0 for its missing neighbour's shift.",
-                                           "It takes its own shift, so that the end is free to move."}),
-      deviated(SnakeDeviation::kClosed,
-               {"ends-joined", "The first and last points of a border are each other's neighbours.",
-                "A border is open. A point at an end takes its own shift for the missing one."}),
-      deviated(SnakeDeviation::kOneStep,
-               {"one-step", "The snakes are where one step leaves them, whatever numSteps is.",
-                "Each step must begin from the shifts that the last one left."}),
-  };
 }
 
 constexpr Measure kStores{
@@ -195,7 +160,7 @@ const Registration kSnake({
         },
     .reference = reference,
     .show = show,
-    .mistakes = mistakes(),
+    .mistakes = {off_the_border},
     .measures = {kStores},
 });
 

@@ -43,7 +43,7 @@ Case ties(Random& random) {
     levels.set(i, 0);
     levels.set(levels.size() - 1 - i, 0);
   }
-  return make_case(kTiesCase, group::kExtremes, as_floats(levels, levels.shape, 255), band, 0, 3);
+  return make_case("ties", group::kExtremes, as_floats(levels, levels.shape, 255), band, 0, 3);
 }
 
 Case random_case(Random& random, const Size& size, size_t length, size_t reach) {
@@ -166,7 +166,6 @@ const Registration kRemoval({
     .case_from_picture = case_from_picture,
     .reference = reference,
     .show = show,
-    .mistakes = mistakes(),
     .measures = {filters::bytes_loaded_per_pixel(
 
         "The median reads each value of its window again and again. Load a run of "

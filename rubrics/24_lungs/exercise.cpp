@@ -13,18 +13,6 @@
 namespace lab::lungs {
 namespace {
 
-/// The contract's steps, and the ways in which answers stray from them.
-struct Recipe {
-  enum class Bank : uint8_t { kLower, kHigher, kLeft, kRight };
-  Bank bank = Bank::kLower;
-  int less_reach = 0;
-  int less_depth = 0;
-  /// A letter for each pass: e erodes and d dilates along the rows, E and D along the columns.
-  std::string_view passes = "eEdD";
-  bool outside_erodes = false;
-  int marked = 255;
-};
-
 struct Grid {
   int rows;
   int cols;
@@ -33,25 +21,23 @@ struct Grid {
 
 int parameter(const Case& test, size_t index) { return static_cast<int>(test.job.parameters.at(index)); }
 
-Grid valleys(const Case& test, const Recipe& recipe) {
+Grid valleys(const Case& test) {
   const Array& picture = test.array(0);
-  const int reach = std::max(parameter(test, 0) - recipe.less_reach, 0);
-  const int depth = parameter(test, 1) - recipe.less_depth;
+  const int reach = parameter(test, 0);
+  const int depth = parameter(test, 1);
   Grid mask{static_cast<int>(picture.shape.rows), static_cast<int>(picture.shape.cols), {}};
   for (int row = 0; row < mask.rows; ++row) {
     const auto* line = reinterpret_cast<const uint8_t*>(picture.bytes.data()) + row * mask.cols;
     for (int col = 0; col < mask.cols; ++col) {
       const int left = *std::max_element(line + std::max(col - reach, 0), line + col + 1);
       const int right = *std::max_element(line + col, line + std::min(col + reach + 1, mask.cols));
-      const std::array banks = {std::min(left, right), std::max(left, right), left, right};
-      mask.cells.push_back(banks.at(static_cast<size_t>(recipe.bank)) - line[col] > depth ? 1 : 0);
+      mask.cells.push_back(std::min(left, right) - line[col] > depth ? 1 : 0);
     }
   }
   return mask;
 }
 
-Grid after_pass(const Grid& mask, char pass, int radius, bool outside_erodes) {
-  const bool along_row = pass == 'e' || pass == 'd';
+Grid after_pass(const Grid& mask, bool erodes, bool along_row, int radius) {
   const int length = along_row ? mask.cols : mask.rows;
   const int stride = along_row ? 1 : mask.cols;
   Grid result = mask;
@@ -61,70 +47,19 @@ Grid after_pass(const Grid& mask, char pass, int radius, bool outside_erodes) {
     const int after = std::min(radius, length - 1 - place);
     int marked = 0;
     for (int step = -before; step <= after; ++step) marked += mask.cells[i + step * stride];
-    const int whole = 1 + (outside_erodes ? 2 * radius : before + after);
-    result.cells[i] = pass == 'e' || pass == 'E' ? marked == whole : marked > 0;
+    result.cells[i] = erodes ? marked == 1 + before + after : marked > 0;
   }
   return result;
 }
 
-Array follow(const Case& test, const Recipe& recipe) {
-  Grid mask = valleys(test, recipe);
-  for (const char pass : recipe.passes) mask = after_pass(mask, pass, parameter(test, 2), recipe.outside_erodes);
-  Array result(Scalar::kU8, test.array(0).shape);
-  for (size_t i = 0; i < result.size(); ++i) result.set(i, mask.cells[i] * recipe.marked);
-  return result;
-}
-
 Expected reference(const Case& test) {
-  Expected expected;
-  expected.best = expected.low = expected.high = follow(test, {});
-  return expected;
-}
-
-Mistake follows(const Recipe& recipe, const Finding& finding) {
-  return [=](const Evidence& evidence) -> std::optional<Finding> {
-    // A mask of one value fits many recipes, and says nothing about any.
-    const auto& bytes = evidence.output.bytes;
-    if (std::equal(bytes.begin() + 1, bytes.end(), bytes.begin())) return std::nullopt;
-    return evidence.output == follow(evidence.test, recipe) ? std::optional(finding) : std::nullopt;
-  };
-}
-
-std::vector<Mistake> mistakes() {
-  using Bank = Recipe::Bank;
-  const Finding one_bank{"wrong-bank", "Only the bank on one side of each pixel was looked at.",
-                         "A valley has a bright bank on both sides. Compare the pixel with the lower of the two."};
-  const Finding one_way{"thin-window", "The mask was eroded and dilated in one direction only.",
-                        "A square is a pass along the rows and a pass along the columns, for each of the two steps."};
-  const Finding last_pass{"wrong-buffer", "d_mask holds the mask as it was before the dilation's last pass.",
-                          "Does the last launch write to d_mask, or to the spare buffer?"};
-  return {
-      follows({.marked = 1}, {"mask-of-ones", "The right pixels are marked, but with 1.", "Marked pixels hold 255."}),
-      follows({.less_depth = 1}, {"threshold-included", "Pixels exactly `depth` below their lower bank are marked too.",
-                                  "The bank must be more than `depth` brighter: > and not >=."}),
-      follows({.less_reach = 1}, {"short-reach", "The banks were looked for one pixel less far than `reach`.",
-                                  "The pixel `reach` columns away still counts: <= and not <."}),
-      follows({.bank = Bank::kHigher},
-              {"wrong-bank", "Each pixel was compared with the higher of its banks: the brightest of the whole window.",
-               "Keep a maximum for each side, and take the lower. Otherwise the air beside the body is a valley too."}),
-      follows({.bank = Bank::kLeft}, one_bank),
-      follows({.bank = Bank::kRight}, one_bank),
-      follows({.passes = ""}, {"not-opened", "d_mask holds the threshold's result, neither eroded nor dilated.",
-                               "The threshold is right. Do the erosion and the dilation run, and end in d_mask?"}),
-      follows({.passes = "eE"}, {"not-dilated", "The mask was eroded, but not dilated again.",
-                                 "Does a dilation follow, and does its result end in d_mask?"}),
-      follows({.passes = "dD"}, {"not-eroded", "The mask was dilated, but not eroded first.",
-                                 "The dilation must read what the erosion wrote."}),
-      follows({.passes = "dDeE"}, {"closed", "The mask was dilated first and eroded second, which fills its gaps.",
-                                   "Erode first, to remove the specks. Erosion keeps the least value of a window."}),
-      follows({.passes = "ed"}, one_way),
-      follows({.passes = "ED"}, one_way),
-      follows({.passes = "eEd"}, last_pass),
-      follows({.passes = "eED"}, last_pass),
-      follows({.outside_erodes = true},
-              {"border-eroded", "The erosion took places outside the picture as 0, and ate into the mask from there.",
-               "Ignore them: cut the window off at the picture's edge."}),
-  };
+  Grid mask = valleys(test);
+  for (const bool erodes : {true, false}) {
+    for (const bool along_row : {true, false}) mask = after_pass(mask, erodes, along_row, parameter(test, 2));
+  }
+  Array result(Scalar::kU8, test.array(0).shape);
+  for (size_t i = 0; i < result.size(); ++i) result.set(i, mask.cells[i] * 255);
+  return exactly(result);
 }
 
 Case make_case(std::string name, std::string_view group, Array picture, size_t reach, size_t depth, size_t radius) {
@@ -230,7 +165,6 @@ const Registration kLungs({
     .reference = reference,
     .draw = draw,
     .draw_input = [](const Case& test) { return test.array(0); },
-    .mistakes = mistakes(),
     .measures = {filters::bytes_loaded_per_pixel(kLoadsAdvice)},
 });
 

@@ -14,10 +14,10 @@
 #include "grader/speed/estimates.h"
 #include "grader/support/errors.h"
 #include "grader/support/picture/picture.h"
+#include "grader/support/process/worker.h"
 #include "grader/support/text.h"
 #include "grader/teaching/authoring/generated.h"
 #include "grader/teaching/authoring/new_exercise.h"
-#include "grader/teaching/gradescope/worker.h"
 
 namespace lab {
 namespace {

@@ -48,7 +48,7 @@ Html grid_html(const CellView& view, const CellTable& cells) {
 std::string abridged(const std::string& printed) {
   constexpr size_t kEach = 2000;
   if (printed.size() <= 2 * kEach) return printed;
-  return printable(fmt::format("{}\n({} left out)\n{}", printed.substr(0, kEach),
+  return printable(fmt::format("{}\n({} left out. lab grade --format json has more.)\n{}", printed.substr(0, kEach),
                                counted(printed.size() - 2 * kEach, "byte"), printed.substr(printed.size() - kEach)));
 }
 
@@ -70,6 +70,16 @@ Html marks_html(const ExerciseResult& result) {
   return table("Marks for " + result.name, {{"For"}, {"Measured"}, {"Marks", true}}, rows);
 }
 
+Html story_html(const std::vector<StoryLine>& story) {
+  Html html;
+  for (const auto& [text, location] : story) {
+    html += location.file.empty() ? paragraph(text)
+                                  : markup(R"(<div class="line" data-line="{}"><code>{}<small>{}</small></code></div>)",
+                                           {std::to_string(location.line), trimmed(location.text), text});
+  }
+  return story.empty() ? Html() : markup("<h3>How it came about</h3>\n<div class=\"story\">{}</div>\n", {html});
+}
+
 Html failure_html(const ExerciseResult& result) {
   Html html;
   if (result.smallest_failure && result.smallest_failure->cells) {
@@ -83,6 +93,7 @@ Html failure_html(const ExerciseResult& result) {
   } else if (result.smallest_failure) {
     html = paragraph("The smallest case that fails: " + result.smallest_failure->description + ".");
   }
+  if (result.smallest_failure) html += story_html(result.smallest_failure->story);
   if (!result.printed.empty())
     html += folded("What your program printed", markup("<pre>{}</pre>", {abridged(result.printed)}));
   return html;

@@ -12,4 +12,6 @@ Html marks_html(const ExerciseResult& result);
 /// The cells round the first wrong one, and what the answer printed. Empty if there are neither.
 Html failure_html(const ExerciseResult& result);
 
+Html story_html(const std::vector<StoryLine>& story);
+
 }  // namespace lab

@@ -8,6 +8,7 @@
 #include "grader/output/html/listing.h"
 #include "grader/output/html/parts.h"
 #include "grader/output/html/result_html.h"
+#include "grader/output/report/player.h"
 #include "grader/output/report/speed_part.h"
 #include "grader/output/report/viewer.h"
 #include "grader/support/text.h"
@@ -82,8 +83,9 @@ ExercisePart exercise_part(const Answer& answer, const std::vector<Case>& cases,
   }
   const Html source = source_html(answer, result, findings, report_data.profile);
   const bool pictures_first = result.verdict == Verdict::kWrong || result.verdict == Verdict::kPass;
-  part.body +=
-      pictures_first ? viewer.html + failure_html(result) + source : source + failure_html(result) + viewer.html;
+  const Html player = report_data.trace ? player_html(*report_data.trace, result.source, answer.source.text) : Html();
+  part.body += pictures_first ? viewer.html + failure_html(result) + player + source
+                              : source + failure_html(result) + player + viewer.html;
   if (result.speed) part.body += speed_html(*result.speed);
   if (has_mark) part.body += markup("<h3>Marks</h3>\n{}", {marks_html(result)});
   if (result.smallest_failure)

@@ -76,10 +76,13 @@ std::string report_page(const std::vector<ExerciseProgress>& progress, const std
   body += markup("<noscript>{}</noscript>",
                  {notice("Scripts are off.", "The slider, the maps and the values need them.", Tone::kWarn)});
   body += parts_html(parts);
+  return scripted_page("Report", progress.empty() ? "A trial grading" : "Your progress", body);
+}
+
+std::string scripted_page(const Html& kind, const Html& title, const Html& body) {
   const Html head = markup("<style>{}</style>\n<script type=\"module\">{}</script>",
                            {verbatim(std::string(kReportStyle)), verbatim(std::string(kReportScript))});
-  return fmt::format("{}{} -->\n", kSignature, kFormat) +
-         page("Report", progress.empty() ? "A trial grading" : "Your progress", body, policy(), head);
+  return fmt::format("{}{} -->\n", kSignature, kFormat) + page(kind, title, body, policy(), head);
 }
 
 void save_report(const fs::path& file, const std::string& page) {

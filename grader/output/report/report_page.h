@@ -28,6 +28,9 @@ struct ShownPart {
 /// fresh values, as far as there is room.
 std::string report_page(const std::vector<ExerciseProgress>& progress, const std::vector<ShownPart>& parts);
 
+/// Any page with the report's style and script.
+std::string scripted_page(const Html& kind, const Html& title, const Html& body);
+
 /// Throws LabError if `file` cannot be written, or is something else than a report of this or an older lab.
 void save_report(const std::filesystem::path& file, const std::string& page);
 

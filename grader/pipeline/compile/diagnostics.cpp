@@ -86,6 +86,11 @@ constexpr auto kAdvice = std::to_array<Advice>({
 
 std::string advice_for(std::string_view message, const Location& location) {
   if (std::string advice = removed_api_advice(message, location.text); !advice.empty()) return advice;
+  if (contains(message, "must have integral") && contains(location.text, "^"))
+    return "In C++, ^ is exclusive or, and no power. Multiply instead.";
+  const bool prints = contains(location.text, "cout") || contains(location.text, "cerr");
+  if (prints && (contains(message, "device code") || contains(message, "calling a __host__ function")))
+    return "std::cout exists only on the host. A kernel prints with printf(\"%d\\n\", value).";
   for (const Advice& entry : kAdvice) {
     if (contains(message, entry.symptom)) return std::string(entry.advice);
   }

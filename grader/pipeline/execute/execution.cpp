@@ -96,6 +96,7 @@ Execution execute(const Build& build, Mode mode, Command command, uint64_t max_s
        {emu::option::kProgress, progress_file.string()},
        {emu::option::kWriters, ""},
        {emu::option::kEstimate, ""},
+       {emu::option::kTrace, ""},
        {emu::option::kOrder, ""},
        {emu::option::kSampleSteps, ""},
        {emu::option::kMultiprocessors, ""},
@@ -119,6 +120,17 @@ void ask_for_estimate(const emu::EstimateRequest& request, const Build& build, C
   write_file(file, emu::to_json_text(request));
   command.environment[emu::option::kEstimate] = file.string();
 }
+
+fs::path ask_for_trace(emu::TraceRequest request, const Build& build, Command& command) {
+  const fs::path file = build.workspace->folder() / "trace-request.json";
+  request.file = build.workspace->folder() / "trace.json";
+  fs::remove_all(request.file);
+  write_file(file, emu::to_json_text(request));
+  command.environment[emu::option::kTrace] = file.string();
+  return request.file;
+}
+
+emu::Trace read_trace(const fs::path& file) { return emu::trace_from_json(read_untrusted(file, kMaxReportBytes)); }
 
 void add_report(const Build& build, Execution& execution) {
   if (!is_plain_file(report_file_of(build))) return;

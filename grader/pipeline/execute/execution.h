@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "emulator/report/report.h"
+#include "emulator/report/trace.h"
 #include "emulator/report/writers.h"
 #include "grader/pipeline/compile/build.h"
 #include "grader/support/process/process.h"
@@ -29,6 +30,7 @@ struct Execution {
   emu::OutputOrigin origin;
   std::optional<emu::CallEstimate> call;
   emu::Writers writers;  ///< Of a job's output, where they were asked for.
+  emu::Trace trace;      ///< Likewise.
 };
 
 /// `command.words` holds the arguments alone. `max_steps` is the emulator's bound on a kernel; zero is its default.
@@ -38,6 +40,10 @@ Execution execute(const Build& build, Mode mode, Command command, uint64_t max_s
 
 /// Makes the emulator estimate each launch of `command`.
 void ask_for_estimate(const emu::EstimateRequest& request, const Build& build, Command& command);
+
+/// Makes the emulator trace `command`, and returns the file that the program must be able to write.
+fs::path ask_for_trace(emu::TraceRequest request, const Build& build, Command& command);
+emu::Trace read_trace(const fs::path& file);
 
 /// Fills in what the emulator has reported of the latest run, even if that was interrupted.
 void add_report(const Build& build, Execution& execution);

@@ -64,6 +64,8 @@ std::vector<JobRun> run_together(const Build& build, Mode mode, const std::vecto
                          {emu::option::kSampleSteps, std::to_string(options.sample_steps)}};
   if (options.with_writers) command.environment[emu::option::kWriters] = replies.emplace_back(writers_file).string();
   if (options.estimate != nullptr) ask_for_estimate(*options.estimate, build, command);
+  const fs::path trace_file =
+      options.trace != nullptr ? replies.emplace_back(ask_for_trace(*options.trace, build, command)) : "";
   const Execution execution = execute(build, mode, command, options.max_steps, std::move(replies));
 
   std::vector<JobRun> runs;
@@ -76,6 +78,7 @@ std::vector<JobRun> run_together(const Build& build, Mode mode, const std::vecto
   // However the process ended, it got safely past every job but its last.
   for (size_t i = 0; i + 1 < runs.size(); ++i) runs[i].execution.process = {};
   if (options.with_writers) runs.back().execution.writers = read_writers(writers_file, *jobs.back());
+  if (options.trace != nullptr) runs.back().execution.trace = read_trace(trace_file);
   fs::remove_all(folder);
   return runs;
 }

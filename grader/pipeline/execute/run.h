@@ -25,6 +25,7 @@ struct RunOptions {
   unsigned multiprocessors = 0;
   bool with_writers = false;  ///< Whether to note who wrote each cell of the output.
   const emu::EstimateRequest* estimate = nullptr;
+  const emu::TraceRequest* trace = nullptr;
 };
 
 JobRun run_job(const Build& build, Mode mode, const Job& job, const ProcessLimits& limits, const RunOptions& options);

@@ -11,15 +11,11 @@
 #include "grader/support/text.h"
 
 namespace lab {
-namespace {
 
-/// Enough for one thread that does the whole case alone. The emulator gets through the fixed part in under a second.
 uint64_t max_steps(const Exercise& exercise, const Case& test) {
   constexpr uint64_t kFixed = 10'000'000;
   return kFixed + exercise.instructions_per_cell * test.size();
 }
-
-}  // namespace
 
 ProcessLimits compile_limits(const Course& course) {
   // nvcc waits for a chain of children, whose time in the queue for a core cannot be seen: be generous.

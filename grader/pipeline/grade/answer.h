@@ -20,6 +20,9 @@ struct Answer {
 ProcessLimits compile_limits(const Course& course);
 ProcessLimits run_limits(const Course& course, unsigned cpu_seconds);
 
+/// Enough for one thread that does the whole case alone. The emulator gets through the fixed part in under a second.
+uint64_t max_steps(const Exercise& exercise, const Case& test);
+
 /// A result that says whose it is, and no more.
 ExerciseResult blank_result(const Answer& answer);
 

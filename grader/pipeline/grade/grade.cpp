@@ -103,6 +103,19 @@ void add_efficiency(const Answer& answer, const Build& build, const Trial& count
   }
 }
 
+void add_story(const Answer& answer, const Build& build, const std::vector<Trial>& trials, ReportData* report_data,
+               FailingCase& failure) {
+  constexpr size_t kStepsInReport = 500;
+  const Trial& smallest = *std::ranges::find(trials, failure.name, [](const Trial& trial) { return trial.test->name; });
+  if (smallest.cause || smallest.test->is_enlarged()) return;
+  const emu::TraceRequest request{.most_steps = report_data != nullptr ? kStepsInReport : 0};
+  const size_t cell = std::ranges::find(smallest.wrong, true) - smallest.wrong.begin();
+  LocatedTrace explained = smallest.verdict == Verdict::kWrong ? explain_element(answer, build, smallest, cell, request)
+                                                               : explain_fault(answer, build, smallest, request);
+  failure.story = explained.story;
+  if (report_data != nullptr) report_data->trace = std::move(explained);
+}
+
 ExerciseResult grade_on_emulator(const Answer& answer, const Build& build, std::span<const Case> cases,
                                  const GradeOptions& options, ExerciseResult result) {
   if (build.emulated.failure) return with_failure(result, *build.emulated.failure);
@@ -111,6 +124,9 @@ ExerciseResult grade_on_emulator(const Answer& answer, const Build& build, std::
   apply_rules(answer, build, options.is_tuned, trials);
   if (options.report_data != nullptr) add_to_report_data(*options.report_data, trials, *build.workspace);
   conclude(answer.exercise(), trials, result);
+  if (options.explains && (result.verdict == Verdict::kWrong || result.verdict == Verdict::kFault) &&
+      result.smallest_failure)
+    add_story(answer, build, trials, options.report_data, *result.smallest_failure);
   result.findings.insert(result.findings.end(), build.emulated.warnings.begin(), build.emulated.warnings.end());
   if (result.max_score == 0 || result.verdict == Verdict::kRule || !is_marked(result.verdict)) return result;
   // Our own failure ends the run, and the cases that were left might have earned partial credit.

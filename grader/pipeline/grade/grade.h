@@ -20,6 +20,7 @@ struct GradeOptions {
   ReportData* report_data = nullptr;      ///< Filled in for a report. It points into the cases.
   std::future<Build>* started = nullptr;  ///< From start_build, so that it runs while the cases are made.
   bool two_cases_at_once = false;
+  bool explains = true;  ///< Whether a wrong element gets its story, which takes a few more runs.
 };
 
 Build build_for_grading(const Answer& answer, const GradeOptions& options);

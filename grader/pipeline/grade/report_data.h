@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "grader/pipeline/judge/judge.h"
+#include "grader/pipeline/explain/explain.h"
 
 namespace lab {
 
@@ -13,6 +13,7 @@ struct ReportData {
   std::optional<Trial> trial;
   std::vector<Location> write_sites;  ///< The user's line for each of the trial's.
   std::optional<Profile> profile;     ///< Of the reference case.
+  std::optional<LocatedTrace> trace;  ///< Of the smallest case that is wrong.
 };
 
 /// Keeps whatever of `trials` is better than what the report_data has.

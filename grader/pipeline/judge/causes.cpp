@@ -54,10 +54,8 @@ Finding gap_finding(const Scene& scene, const std::string& symptom) {
   const bool is_box = !has_wrong_inside(scene, filled);
   const bool is_start = scene.wrong.first > filled.last;
   if (!is_box && !is_start) {
-    return {"partly-written",
-            fmt::format("{}: {}. They lie among right ones, and the first is at {}.", symptom,
-                        scene.share(scene.wrong.count), place_text(scene.wrong.first, shape)),
-            "Work out which thread should get that index. Do two threads get the same one, and none this one?"};
+    return {"partly-written", fmt::format("{}: {}. They lie among right ones, and the first is at {}.", symptom,
+                                          scene.share(scene.wrong.count), place_text(scene.wrong.first, shape))};
   }
 
   // Counted from the shape of the gap, which takes in those of its cells that are right by chance.
@@ -66,24 +64,13 @@ Finding gap_finding(const Scene& scene, const std::string& symptom) {
                                           scene.share(shape.cells() - reached), is_box ? "lies within" : "stops at",
                                           is_box ? bounds_text(filled, shape) : place_text(filled.last, shape),
                                           place_text(shape.cells() - 1, shape));
-  if (is_box && (filled.top > 0 || filled.left > 0)) {
-    return {"edge-missing", message, "Indices start at 0. Does the guard let that thread through?"};
-  }
-  if (2 * scene.wrong.count > shape.cells()) {
-    return {"partly-written", message,
-            "Are there enough blocks, and does the index use blockIdx as well as threadIdx?"};
-  }
-  const char* axes =
-      shape.rows > 1 && is_box ? " Is the grid's x worked out from the same size as the kernel's x?" : "";
-  return {"edge-missing", message,
-          fmt::format("Dividing integers rounds down: does the grid reach the end, and does the guard?{}", axes)};
+  return {2 * scene.wrong.count > shape.cells() && filled.first == 0 ? "partly-written" : "edge-missing", message};
 }
 
 std::optional<Finding> unwritten(const Scene& scene) {
   if (unwritten_cells(scene.evidence) != scene.evidence.wrong) return std::nullopt;
   if (filled_region(scene, scene.wrong.first).count == 0) {
-    return Finding{"nothing-written", fmt::format("Nothing was written to {}.", scene.buffer),
-                   "Does any thread get past the guard to the store, and does the result end up in this buffer?"};
+    return Finding{"nothing-written", fmt::format("Nothing was written to {}.", scene.buffer)};
   }
   return gap_finding(scene, "Never written");
 }
@@ -105,8 +92,7 @@ std::optional<Finding> one_value(const Scene& scene) {
   const Region filled = filled_region(scene, first);
   if (filled.count == 0) {
     return Finding{"constant",
-                   fmt::format("Every {} of {} is {}, whatever the input.", scene.noun, scene.buffer, value),
-                   "Does the input reach the kernel, and its result the output? Remember that 1 / 2 is 0 in integers."};
+                   fmt::format("Every {} of {} is {}, whatever the input.", scene.noun, scene.buffer, value)};
   }
   // Scattered cells of one value may as well be a wrong branch or a clamp, so only a solid gap is named.
   if (has_wrong_inside(scene, filled) && first < filled.last) return std::nullopt;
@@ -124,6 +110,7 @@ struct Errors {
 
 Errors errors_of(const Evidence& evidence) {
   Errors errors;
+  const CellMask blank = unwritten_cells(evidence);
   for (size_t i = 0; i < evidence.output.size(); ++i) {
     const double value = evidence.output.get(i);
     if (evidence.expected.accepts(i, value)) continue;
@@ -133,6 +120,7 @@ Errors errors_of(const Evidence& evidence) {
       ++errors.not_numbers;
       continue;
     }
+    if (blank[i / evidence.output.shape.channels]) continue;
     ++(value > best ? errors.too_high : errors.too_low);
     errors.largest_relative = std::max(errors.largest_relative, error / std::abs(best));
     if (error > errors.largest) errors.worst_cell = i / evidence.output.shape.channels;
@@ -145,13 +133,14 @@ std::optional<Finding> rounding(const Scene& scene) {
   // Half precision keeps about three digits, and a few roundings add up.
   constexpr double kCoarsestRounding = 4e-3;
   const Errors errors = errors_of(scene.evidence);
-  if (errors.not_numbers > 0) return std::nullopt;
+  if (errors.not_numbers > 0 || std::ranges::count(unwritten_cells(scene.evidence), true) > 0) return std::nullopt;
   if (scene.evidence.output.is_float()) {
     if (errors.largest_relative > kCoarsestRounding) return std::nullopt;
     return Finding{"rounding",
                    fmt::format("{} are close, but outside the tolerance: the worst is off by {:.2g} of its value.",
                                scene.share(scene.wrong.count), errors.largest_relative),
-                   "Is a value passing through a narrower type, or through a fast approximation such as __powf?"};
+                   "Compare your constants and types with the exercise's header. Fast functions such as __powf are "
+                   "less exact, too."};
   }
   if (errors.largest > 1) return std::nullopt;
   const char* direction = errors.too_low == 0 ? "too high" : errors.too_high == 0 ? "too low" : "off";
@@ -164,6 +153,15 @@ Finding differs(const Scene& scene) {
   const Errors errors = errors_of(evidence);
   std::string message = fmt::format("{} {} wrong, within {}.", scene.share(scene.wrong.count),
                                     scene.wrong.count == 1 ? "is" : "are", bounds_text(scene.wrong, scene.shape));
+  size_t depth = 0;
+  for (size_t cell = scene.wrong.first; cell <= scene.wrong.last; ++cell) {
+    const size_t row = cell / scene.shape.cols;
+    const size_t col = cell % scene.shape.cols;
+    if (evidence.wrong[cell])
+      depth = std::max(depth, 1 + std::min({row, col, scene.shape.rows - 1 - row, scene.shape.cols - 1 - col}));
+  }
+  if (4 * depth < std::min(scene.shape.rows, scene.shape.cols))
+    message += fmt::format(" All lie within {} of the array's edge.", counted(depth, scene.noun));
   const size_t blank = region_of(unwritten_cells(evidence), scene.shape).count;
   if (blank > 0) message += fmt::format(" Never written: {}.", grouped(blank));
   if (errors.not_numbers > blank)
@@ -173,8 +171,7 @@ Finding differs(const Scene& scene) {
                            cell_text(evidence.output, errors.worst_cell),
                            cell_text(evidence.expected.best, errors.worst_cell));
   }
-  return {"differs", message,
-          fmt::format("Work one wrong {} out by hand, and follow its thread through your code.", scene.noun)};
+  return {"differs", message};
 }
 
 /// The rows and columns of a one-channel output that are poison from end to end, which no computation is by chance.

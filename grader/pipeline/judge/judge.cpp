@@ -47,7 +47,9 @@ std::string printed_by(const Trial& trial) {
   constexpr size_t kKept = 32 * kKilobyte;
   const std::string& output = trial.execution.process.output;
   if (output.size() <= 2 * kKept) return printable(output);
-  return printable(output.substr(0, kKept) + "\n...\n" + output.substr(output.size() - kKept));
+  return printable(output.substr(0, kKept) +
+                   "\n(The middle is not kept. Print less, or from one thread, or use lab trace.)\n" +
+                   output.substr(output.size() - kKept));
 }
 
 }  // namespace
@@ -89,8 +91,13 @@ Trial judge_case(const Exercise& exercise, const Case& test, JobRun run) {
 }
 
 void conclude(const Exercise& exercise, const std::vector<Trial>& trials, ExerciseResult& result) {
-  const Trial& worst = *std::min_element(trials.begin(), trials.end(),
-                                         [](const Trial& a, const Trial& b) { return a.verdict < b.verdict; });
+  // Extreme values are hard to read, so a wrong output is shown on ordinary ones where a small case has them.
+  const Trial& worst = *std::ranges::min_element(trials, {}, [](const Trial& trial) {
+    constexpr size_t kSmall = 1000;
+    const bool is_wrong = trial.verdict == Verdict::kWrong;
+    return std::tuple(trial.verdict, is_wrong && trial.test->size() > kSmall,
+                      is_wrong && trial.test->size() <= kSmall && trial.test->group == group::kExtremes);
+  });
   const Trial& telling = worst.verdict == Verdict::kWrong ? most_telling(trials) : worst;
   result.verdict = worst.verdict;
   result.findings = telling.findings;

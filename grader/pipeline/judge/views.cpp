@@ -17,18 +17,6 @@ size_t window_start(size_t wrong, size_t length, size_t total) {
   return std::min(wrong - std::min<size_t>(wrong, 1), total - length);
 }
 
-/// Padding must stay as it was, so there the poison is expected along a whole row or column.
-bool is_padding(const Array& expected, size_t cell) {
-  const auto is_all_poison = [&](size_t first, size_t stride, size_t count) {
-    size_t i = 0;
-    while (i < count && is_poison(expected, first + i * stride)) ++i;
-    return count > 1 && i == count;
-  };
-  const Shape& shape = expected.shape;
-  const size_t col = cell % shape.cols;
-  return is_all_poison(col, shape.cols, shape.rows) || is_all_poison(cell - col, 1, shape.cols);
-}
-
 template <typename Cell>
 auto window(const CellView& view, size_t rows, size_t cols, size_t stride, Cell cell) {
   std::vector<std::vector<decltype(cell(0))>> table(rows);
@@ -40,6 +28,18 @@ auto window(const CellView& view, size_t rows, size_t cols, size_t stride, Cell 
 }
 
 }  // namespace
+
+bool is_padding(const Array& expected, size_t cell) {
+  if (expected.shape.channels > 1) return false;
+  const auto is_all_poison = [&](size_t first, size_t stride, size_t count) {
+    size_t i = 0;
+    while (i < count && is_poison(expected, first + i * stride)) ++i;
+    return count > 1 && i == count;
+  };
+  const Shape& shape = expected.shape;
+  const size_t col = cell % shape.cols;
+  return is_all_poison(col, shape.cols, shape.rows) || is_all_poison(cell - col, 1, shape.cols);
+}
 
 CellMask gaps_of(const Evidence& evidence) {
   CellMask blank = unwritten_cells(evidence);
@@ -61,7 +61,12 @@ CellView cell_view(const Evidence& evidence) {
   CellView view{window_start(first / shape.cols, rows, shape.rows), window_start(first % shape.cols, cols, shape.cols),
                 shape.rows == 1};
   const auto add = [&](const std::string& name, const Array& array, const CellMask& blank) {
-    const auto text = [&](size_t cell) { return !blank.empty() && blank[cell] ? "unwritten" : cell_text(array, cell); };
+    const auto text = [&](size_t cell) {
+      const bool is_output = &array == &evidence.output || &array == &evidence.expected.best;
+      if (is_output && is_padding(evidence.expected.best, cell) && is_poison(array, cell))
+        return std::string("padding");
+      return !blank.empty() && blank[cell] ? "unwritten" : cell_text(array, cell);
+    };
     view.tables.push_back({name, window(view, rows, cols, shape.cols, text)});
   };
 

@@ -6,6 +6,9 @@
 
 namespace lab {
 
+/// Padding must stay as it was, so there the poison is expected along a whole row or column.
+bool is_padding(const Array& expected, size_t cell);
+
 /// The cells that were never written. A byte in a gap is right by chance when its expected value is the poison, and is
 /// shown as part of the gap.
 CellMask gaps_of(const Evidence& evidence);

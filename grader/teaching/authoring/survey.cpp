@@ -67,7 +67,7 @@ void survey(const Course& course, const std::vector<Subject>& subjects, uint32_t
       const Exercise* exercise = subject.assignment->exercise;
       const Answer answer{course, *subject.assignment, {course.solution_file(*exercise), subject.mutant.source}};
       const ExerciseResult result =
-          grade(answer, cases.at(exercise), {.gpu = gpu, .for_marks = false, .side_by_side = false});
+          grade(answer, cases.at(exercise), {.gpu = gpu, .for_marks = false, .side_by_side = false, .explains = false});
       const bool only_on_gpu = is_marked(result.verdict) && result.context.ends_with(kOnTheGpu);
       const std::scoped_lock lock(one_at_a_time);
       handle(subject, only_on_gpu ? Fate::kFailsOnlyOnGpu : fate_of(subject, result.verdict), result);

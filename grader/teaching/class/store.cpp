@@ -48,7 +48,9 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Location, file, line, text)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Finding, kind, message, advice, severity, location, other)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CellTable, name, rows)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CellView, first_row, first_col, is_list, tables, wrong)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FailingCase, name, description, cells, replay)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StoryLine, text, location)
+// Older records have no story.
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(FailingCase, name, description, cells, replay, story)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CaseResult, name, group, verdict)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(EfficiencyMark, name, unit, value, limit, score, max_score)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ExerciseResult, name, source, source_hash, verdict, score, max_score, context,

@@ -7,7 +7,7 @@
 
 #include "grader/course/course.h"
 #include "grader/output/feedback.h"
-#include "grader/teaching/gradescope/worker.h"
+#include "grader/support/process/worker.h"
 
 namespace lab {
 

@@ -1,8 +1,6 @@
-// Exercises 20 to 22 on the CPU, in doubles. Their headers under problem_sets/ say what each computes. Each can also
-// make one classic deviation, by which the grader knows that deviation in an answer.
+// Exercises 20 to 22 on the CPU, in doubles. Their headers under problem_sets/ say what each computes.
 #pragma once
 
-#include <cstdint>
 #include <vector>
 
 #include "problem_sets/22_snake/snake.h"
@@ -12,35 +10,7 @@ namespace lab::bones {
 
 using filters::Plane;
 
-enum class EdgeDeviation : uint8_t {
-  kNone,
-  kUpsideDown,
-  kNotHalved,
-  kNoProduct,
-  kProductWithSmooth,
-  kSlopeNegated,
-  kDropTruncated,
-  kDropFloored,
-  kHalfAdded,
-  kSumForMean,
-  kNotDamped,
-  kZeroBorder,
-};
-
-Plane edge_map(const Plane& image, double slope, double knee, EdgeDeviation deviation = EdgeDeviation::kNone);
-
-enum class RayDeviation : uint8_t {
-  kNone,
-  kNearest,
-  kTruncated,
-  kWeightsSwapped,
-  kDegrees,
-  kWholeDegrees,
-  kTurnedBack,
-  kHalfPixel,
-  kWholeCentre,
-  kWholeOffset,
-};
+Plane edge_map(const Plane& image, double slope, double knee);
 
 /// Two sinograms: the sums, and how many of each ray's samples touch a pixel.
 struct Rays {
@@ -48,7 +18,7 @@ struct Rays {
   Plane samples;
 };
 
-Rays radon(const Plane& image, int angles, int bins, RayDeviation deviation = RayDeviation::kNone);
+Rays radon(const Plane& image, int angles, int bins);
 
 /// Of that row of a sinogram.
 inline double degrees_of(int row, int angles) { return -90 + 180.0 * row / angles; }
@@ -64,20 +34,7 @@ inline double score_of(const Plane& sinogram, int row, Band band) {
 
 Band best_band(const Plane& sinogram, int row, int min_width, int max_width);
 
-enum class SnakeDeviation : uint8_t {
-  kNone,
-  kSameSign,
-  kRepelled,
-  kNotHalved,
-  kWholeRows,
-  kForcesOnRows,
-  kEndsHeld,
-  kClosed,
-  kOneStep,
-};
-
 /// Each pair of rows of `start` is a snake.
-Plane move_snakes(const Plane& edges, const Plane& start, int spacing, SnakeForces forces, int steps,
-                  SnakeDeviation deviation = SnakeDeviation::kNone);
+Plane move_snakes(const Plane& edges, const Plane& start, int spacing, SnakeForces forces, int steps);
 
 }  // namespace lab::bones

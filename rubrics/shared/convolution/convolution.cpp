@@ -94,48 +94,6 @@ Expected reference(const Case& test) {
   return expected;
 }
 
-/// The masks that come of a wrong index into the right weights. Past them, constant memory holds zeros.
-std::vector<Suspect> misread_masks(const Plane& mask) {
-  std::vector<Suspect> suspects;
-  const auto add = [&](const auto& index, const char* kind, const std::string& message, const char* advice) {
-    const auto weight = [&](int i, int j) {
-      return index(i, j) < std::ssize(mask.values) ? mask.values[index(i, j)] : 0;
-    };
-    suspects.push_back({make_plane(mask.rows, mask.cols, weight), {kind, message, advice}});
-  };
-  const int rows = mask.rows;
-  const int cols = mask.cols;
-  const char* as_given =
-      "Here the mask is laid on the picture as it stands: its first weight multiplies the pixel above "
-      "and to the left. A symmetric mask would hide the difference.";
-  add([&](int i, int j) { return (rows - 1 - i) * cols + cols - 1 - j; }, "mask-flipped",
-      "The mask is flipped both ways, as in a mathematician's convolution.", as_given);
-  add([&](int i, int j) { return (rows - 1 - i) * cols + j; }, "mask-flipped", "The mask is upside down.", as_given);
-  add([&](int i, int j) { return i * cols + cols - 1 - j; }, "mask-flipped", "The mask is flipped from left to right.",
-      as_given);
-
-  const char* row_major =
-      "The mask lies row after row, with maskCols weights in each. How many come before row i, column j?";
-  const char* swapped = "The mask is transposed: its rows and columns have changed places.";
-  add([&](int i, int j) { return j * rows + i; }, "mask-transposed", swapped, row_major);
-  add([&](int i, int j) { return j * cols + i; }, "mask-transposed", swapped, row_major);
-  suspects.push_back({transposed(mask), {"mask-transposed", swapped, row_major}});
-  suspects.push_back({{cols, rows, mask.values},
-                      {"mask-transposed", "maskRows and maskCols have changed places.",
-                       "Compare the order of the launch's arguments with that of the kernel's parameters."}});
-  for (const int stride : {rows, kMaxMaskSide}) {
-    add([&](int i, int j) { return i * stride + j; }, "mask-stride",
-        fmt::format("The weights are read as if each row of the mask held {}, but it holds {}.", stride, cols),
-        row_major);
-  }
-  // Of a weight that is cut short only the low bytes arrive, which make a number next to 0.
-  const int count = rows * cols;
-  add([&](int i, int j) { return i * cols + j < count / 4 ? i * cols + j : count; }, "weights-missing",
-      "Only the first quarter of the weights reached the device.",
-      "The size of a copy is in bytes, and a float has four.");
-  return suspects;
-}
-
 }  // namespace
 
 Case convolution_case(std::string name, std::string_view group, const Plane& picture, const Plane& mask) {
@@ -150,21 +108,13 @@ Case convolution_case(std::string name, std::string_view group, const Plane& pic
           Canvas{shape.rows, shape.cols}};
 }
 
-Exercise convolution_exercise(Exercise exercise, const Convolution& convolution) {
+Exercise convolution_exercise(Exercise exercise, const std::string& default_mask) {
   exercise.cases = cases;
   exercise.case_from_picture = counted_case;
   exercise.reference = reference;
-  exercise.show = [convolution](const PictureInput& input, const Compute& compute) {
-    return show_convolution(input, compute, convolution.default_mask);
+  exercise.show = [default_mask](const PictureInput& input, const Compute& compute) {
+    return show_convolution(input, compute, default_mask);
   };
-  exercise.mistakes = {[convolution](const Evidence& evidence) {
-    const Plane mask = plane_of(evidence.test.array(kMaskBuffer));
-    Inquiry inquiry{mask,
-                    misread_masks(mask),
-                    {"wrong-scale", "", "The result is the plain weighted sum. Do not divide it by anything."}};
-    if (convolution.add_deviations) convolution.add_deviations(inquiry);
-    return diagnose(evidence, std::move(inquiry));
-  }};
   exercise.instructions_per_cell = uint64_t{100} * kMaxMaskSide * kMaxMaskSide;
   return exercise;
 }

@@ -1,4 +1,4 @@
-// What a window makes of 16-bit values, and the ways in which that goes wrong.
+// What a window makes of 16-bit values.
 //
 // A word 0xFFvvvvvv is held as its four bytes, lowest first, so that feedback reads "v,v,v,255".
 #pragma once
@@ -23,9 +23,6 @@ CellMask wrong_words(const Case& test, const Expected& expected, const Array& ou
 
 /// The colours in the words, without their alpha.
 Array draw_words(const Case& test, const Array& words);
-
-/// Names a mistake in the packing, in the clamping or in the formula.
-std::optional<Finding> wrong_levels(const Evidence& evidence, const Array& values, Window window);
 
 /// The file's own numbers, whatever its depth; colour becomes grey.
 Array values_of(const Array& picture);

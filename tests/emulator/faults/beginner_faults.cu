@@ -78,7 +78,7 @@ FAULT(unsigned_index_wraps) {
 __global__ void stage(int* out, bool global_index) {
   __shared__ int tile[256];
   const int i = threadIdx.x + (global_index ? blockIdx.x * blockDim.x : 0);
-  // error: shared-out-of-bounds "element 256" "tile"
+  // error: shared-out-of-bounds "[256]" "tile"
   tile[i] = 1;
   if (!global_index) out[threadIdx.x] = tile[i];
 }

@@ -17,7 +17,7 @@ __global__ void read_after_a_barrier(const int* in, int* out, bool waits) {
   __pipeline_commit();
   if (waits) __pipeline_wait_prior(0);
   __syncthreads();
-  // error: shared-race "wait" "asynchronous copy" "element 63 of tile"
+  // error: shared-race "wait" "asynchronous copy" "tile[63]"
   out[threadIdx.x] = tile[63 - threadIdx.x];
 }
 
@@ -44,7 +44,7 @@ __global__ void read_the_newer(const int* in, int* out, bool waits_for_both) {
   }
   __pipeline_wait_prior(waits_for_both ? 0 : 1);
   const int older = tiles[0][threadIdx.x];
-  // error: shared-race "wait" "element 64 of tiles"
+  // error: shared-race "wait" "tiles[1][0]"
   out[threadIdx.x] = older + tiles[1][threadIdx.x];
 }
 
@@ -94,7 +94,7 @@ FAULT(copy_misaligned) { run(copy_wide, mistake); }
 
 __global__ void copy_the_end(const int* in, int* out, bool fits) {
   __shared__ int tile[64];
-  // error: out-of-bounds "element 256"
+  // error: out-of-bounds "[256]"
   __pipeline_memcpy_async(&tile[threadIdx.x], in + (fits ? 192 : 193) + threadIdx.x, 4);
   __pipeline_commit();
   __pipeline_wait_prior(0);

@@ -4,7 +4,7 @@
 
 __global__ void brighten(int* image, int count) {
   const int i = blockIdx.x * blockDim.x + threadIdx.x;
-  // error: out-of-bounds "thread 36 " "of block 1" "wrote" "element 100" "image" "has 100"
+  // error: out-of-bounds "thread 36 " "of block 1" "wrote" "[100]" "image" "size is 100"
   if (i < count) image[i] = 255;
 }
 
@@ -17,7 +17,7 @@ FAULT(write_past_the_end) {
 
 __global__ void left_neighbour(const float* image, float* out, int first) {
   const int i = threadIdx.x;
-  // error: out-of-bounds "read" "element -1" "image"
+  // error: out-of-bounds "read" "[-1]" "image"
   if (i >= first) out[i] = image[i - 1];
 }
 
@@ -32,7 +32,7 @@ FAULT(read_before_the_start) {
 
 __global__ void right_neighbour(const float* image, float* out, int count, int last) {
   const int i = threadIdx.x;
-  // error: out-of-bounds "first thread" "neighbour"
+  // error: out-of-bounds "i = 0, count = 1 and last = 1" "asked for 4 bytes"
   if (i < count) out[i] = image[min(i + 1, last)];
 }
 
@@ -42,7 +42,7 @@ FAULT(a_guarded_thread_reads_past_the_end) {
 }
 
 __global__ void read_pixel(const uchar4* pixels, int index, int* out) {
-  // error: out-of-bounds "element 50" "d_photograph" "has 50"
+  // error: out-of-bounds "[50]" "d_photograph" "size is 50"
   *out = pixels[index].z;
 }
 
@@ -76,7 +76,7 @@ FAULT(wide_read_straddles_the_end) {
 }
 
 __global__ void count_value(int* bins, int value) {
-  // error: out-of-bounds "element 256" "has 256"
+  // error: out-of-bounds "[256]" "size is 256"
   atomicAdd(&bins[value], 1);
 }
 
@@ -87,7 +87,7 @@ FAULT(atomic_past_the_end) {
 }
 
 __device__ int pixel_at(const int* image, int row, int col) {
-  // error: out-of-bounds "element 20"
+  // error: out-of-bounds "[20]"
   return image[row * 5 + col];
 }
 __global__ void read_corner(const int* image, int row, int* out) { *out = pixel_at(image, row, 0); }
@@ -123,7 +123,7 @@ FAULT(local_array) {
 __constant__ float mask[9], other_mask[9];
 
 __global__ void read_mask(float* out) {
-  // error: out-of-bounds "element 9" "mask" "has 9"
+  // error: out-of-bounds "[9]" "mask" "size is 9"
   out[threadIdx.x] = mask[threadIdx.x];
   out[threadIdx.x] += other_mask[0];
 }
@@ -136,7 +136,7 @@ FAULT(constant_array) {
 __device__ int totals[4];
 
 __global__ void clear_totals() {
-  // error: out-of-bounds "element 4" "totals" "has 4"
+  // error: out-of-bounds "[4]" "totals" "size is 4"
   totals[threadIdx.x] = 0;
 }
 
@@ -154,7 +154,7 @@ FAULT(device_heap) { overrun_heap<<<1, 1>>>(mistake ? 4 : 3); }
 __global__ void two_tiles(int* out, int shift) {
   __shared__ int tile[32], spare[32];
   spare[threadIdx.x] = 0;
-  // error: shared-out-of-bounds "thread 31 " "element 32" "tile" "has 32"
+  // error: shared-out-of-bounds "thread 31 " "[32]" "tile" "size is 32"
   tile[threadIdx.x + shift] = 1;
   if (shift == 0) out[threadIdx.x] = spare[threadIdx.x] + tile[threadIdx.x];
 }
@@ -166,7 +166,7 @@ FAULT(shared_array_beside_another) {
 
 __global__ void fill_dynamic() {
   extern __shared__ float sums[];
-  // error: shared-out-of-bounds "element 16" "sums" "has 16"
+  // error: shared-out-of-bounds "[16]" "sums" "size is 16"
   sums[threadIdx.x] = 0;
 }
 
@@ -283,7 +283,7 @@ FAULT(use_after_delete_on_the_device) {
 }
 
 __global__ void add_five(const int* in, int* out) {
-  // error: out-of-bounds "element 32"
+  // error: out-of-bounds "[32]"
   int sum = in[threadIdx.x + 1];
   sum += in[threadIdx.x + 2];
   sum += in[threadIdx.x + 3];
@@ -299,7 +299,7 @@ FAULT(one_overrun_on_five_lines) {
 
 __global__ void resample(const int* in, int* out, int from, int to, bool wide) {
   const int i = blockIdx.x * blockDim.x + threadIdx.x;
-  // error: out-of-bounds "overflows" "far from the start"
+  // error: out-of-bounds "overflows" "far below 0"
   out[i] = in[wide ? int64_t{i} * from / to : i * from / to];
 }
 

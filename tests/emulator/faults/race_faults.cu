@@ -23,7 +23,7 @@ __global__ void reuse_tile(int* out, bool wait) {
   // other
   if (threadIdx.x == 3) *out = tile[7];
   if (wait) __syncthreads();
-  // error: shared-race "thread 3 " "thread 40 " "element 7" "tile"
+  // error: shared-race "thread 3 " "thread 40 " "[7]" "tile"
   if (threadIdx.x == 40) tile[7] = 2;
 }
 
@@ -141,7 +141,7 @@ __global__ void blur(const uint8_t* in, uint8_t* out) {
   // other
   const int right = in[i + 1];
   __syncthreads();
-  // error: global-race "thread 31 " "of block 0" "of block 1" "element 32"
+  // error: global-race "thread 31 " "of block 0" "of block 1" "[32]"
   out[i] = right + 1;
 }
 

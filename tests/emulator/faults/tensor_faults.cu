@@ -81,7 +81,7 @@ FAULT(others_wait_at_a_barrier) { run(store_in_a_branch, mistake); }
 
 __global__ void load_the_edge(const half* in, float* out, bool mistake) {
   Left left;
-  // error: out-of-bounds "element 512" "whole tile"
+  // error: out-of-bounds "[512]" "whole tile"
   wmma::load_matrix_sync(left, in + (mistake ? 272 : 256), 16);
   store_square(left, in, out);
 }

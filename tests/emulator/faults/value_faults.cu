@@ -17,7 +17,7 @@ class Unwritten {
 };
 
 __global__ void accumulate(int* sums) {
-  // error: uninitialized "element 0" "sums"
+  // error: uninitialized "[0]" "sums"
   sums[threadIdx.x] += 1;
 }
 
@@ -30,7 +30,7 @@ FAULT(global_reaches_a_result) {
 }
 
 __global__ void branch_on(const int* values, int* out) {
-  // error: uninitialized "thread 8 " "element 8"
+  // error: uninitialized "thread 8 " "[8]"
   const int value = values[threadIdx.x];
   if (value > 5) out[threadIdx.x] = 1;
 }
@@ -119,7 +119,7 @@ FAULT(carried_through_shared_memory_a_shuffle_and_a_call) {
 __device__ __noinline__ float2 doubled(float2 value) { return make_float2(2 * value.x, 2 * value.y); }
 
 __global__ void double_pairs(const float2* pairs, float2* out) {
-  // error: uninitialized "element 0" "thread 0 "
+  // error: uninitialized "[0]" "thread 0 "
   const float2 pair = pairs[threadIdx.x];
   const float2 twice = doubled(pair);
   out[threadIdx.x] = make_float2(pair.x + twice.x, pair.y + twice.y);
@@ -135,7 +135,7 @@ FAULT(carried_in_a_struct_while_the_stack_grows) {
 __global__ void double_a_part(float* out, unsigned filled) {
   __shared__ float2 pairs[32];
   if (threadIdx.x < filled) pairs[threadIdx.x] = make_float2(1, 2);
-  // error: uninitialized "element 20 of pairs"
+  // error: uninitialized "pairs[20]"
   out[threadIdx.x] = 2 * pairs[threadIdx.x].y;
 }
 
@@ -149,7 +149,7 @@ __global__ void sum_with_halo(int* out, bool load_halo) {
   tile[threadIdx.x] = 1;
   if (load_halo && threadIdx.x == 0) tile[32] = 0;
   __syncthreads();
-  // error: uninitialized "thread 31 " "element 32" "tile"
+  // error: uninitialized "thread 31 " "[32]" "tile"
   out[threadIdx.x] = tile[threadIdx.x] + tile[threadIdx.x + 1];
 }
 
@@ -213,7 +213,7 @@ FAULT(variable_in_a_register) {
 __global__ void gamma_of_a_tile(float* out, unsigned filled, unsigned stored) {
   __shared__ float tile[32];
   if (threadIdx.x < filled) tile[threadIdx.x] = 0.5F;
-  // error: uninitialized "element 20" "stored in global memory"
+  // error: uninitialized "[20]" "stored in global memory"
   const float value = tile[threadIdx.x];
   const float result = powf(value, 2.2F) + sinf(value);
   if (threadIdx.x < stored) out[threadIdx.x] = result;
@@ -266,7 +266,7 @@ FAULT(warm_up_whose_result_is_overwritten) {
 }
 
 __global__ void negate(const int* in, int* out) {
-  // error: uninitialized "element 0"
+  // error: uninitialized "[0]"
   out[threadIdx.x] = -in[threadIdx.x];
 }
 

@@ -108,5 +108,5 @@ test_an_installed_lab_marks_by_the_courses_own_parameters() {
   expect_in course/lessons/04_greyscale/README.md "0.7152 × green"
   expect_status 0 course/lab grade greyscale --solution
   expect_status 1 course/lab grade greyscale --source last_year.cu
-  expect_in stdout "not 0.2126 R"
+  expect_in stdout "0.299f * pixel.x"
 }

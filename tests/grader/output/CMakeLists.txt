@@ -1,4 +1,5 @@
 add_shell_tests(report report_test.sh "LAB=$<TARGET_FILE:lab>")
+add_shell_tests(trace trace_test.sh "LAB=$<TARGET_FILE:lab>")
 
 add_executable(report_tests parts_test.cpp)
 target_link_libraries(report_tests PRIVATE test_support GTest::gtest_main)

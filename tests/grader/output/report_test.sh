@@ -18,14 +18,8 @@ make_course() {
 # answer FOLDER [SED SCRIPT]: the solution, so edited, becomes the student's file.
 answer() { sed "${2-}" "$(solution "$1")" >"problem_sets/$1/student_func.cu"; }
 
-# A snap has a /tmp of its own, and cannot see the page.
-find_browser() {
-  for browser in chromium chromium-browser google-chrome; do
-    browser=$(command -v "$browser") || continue
-    [[ $browser == /snap/* ]] || grep -qsI /snap/ "$browser" || return 0
-  done
-  cannot "it needs Chromium, and not as a snap"
-}
+# shellcheck source=tests/grader/output/browser.sh
+source "$repository/tests/grader/output/browser.sh"
 
 test_the_page_works_in_a_browser() {
   need python3

@@ -82,17 +82,10 @@ TEST_P(Causes, Placement) {
 }
 
 TEST_P(Causes, Arithmetic) {
-  EXPECT_TRUE(says(cause_with(.114, .587, .299), "channels-swapped:"));
-  EXPECT_TRUE(says(cause_with(.587, .299, .114), "channels-swapped:"));
-  EXPECT_TRUE(says(cause_with(1 / 3., 1 / 3., 1 / 3.), "wrong-weights: Your greys are 0.33"));
-  EXPECT_TRUE(says(cause_with(.299, .587, .3), "wrong-weights:"));
-  EXPECT_TRUE(says(cause_with(.3, .59, .11), "wrong-weights:"));
-  EXPECT_TRUE(says(cause_with(.299, .587, .114, .5), "rounded to the nearest"));
-  EXPECT_TRUE(says(cause([&](size_t r, size_t c) {
-                     return std::floor(.299 * channel(r, c, 0)) + std::floor(.587 * channel(r, c, 1)) +
-                            std::floor(.114 * channel(r, c, 2));
-                   }),
-                   "each of the three terms"));
+  EXPECT_TRUE(says(cause_with(.114, .587, .299), "differs:"));
+  EXPECT_TRUE(says(cause_with(.299, .587, .114, .5), "too high by exactly 1"));
+  const auto dark_border = [&](size_t r, size_t c) { return r == 0 || c == cols - 1 ? right(r, c) / 2 : right(r, c); };
+  EXPECT_TRUE(says(cause(dark_border), "All lie within 1 pixel of the array's edge."));
 }
 
 TEST_P(Causes, NoGuessWhereNothingFits) {

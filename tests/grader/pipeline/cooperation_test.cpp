@@ -4,7 +4,6 @@
 
 #include "grader/exercise/tones.h"
 #include "grader/pipeline/grade/answer.h"
-#include "grader/pipeline/judge/causes.h"
 #include "grader/support/picture/picture.h"
 #include "tests/grader/support.h"
 
@@ -108,46 +107,6 @@ TEST_F(Cooperation, AnOutputThatWasNeverWrittenIsStillDrawn) {
     const Array right = shown_by(name, dull).picture;
     EXPECT_TRUE(showing.picture.shape == right.shape && showing.picture != right) << name;
   }
-}
-
-/// The cause given for an output of `value` in one case of an exercise. These are the mistakes that no
-/// test answer shows, because it would need the large case or because a fault is found first.
-std::string cause_of(const Course& course, const std::string& name, const std::string& case_name,
-                     const std::function<double(const Case&, const Array& right, size_t index)>& value) {
-  const Exercise& exercise = exercise_named(name);
-  for (const Case& each : make_cases(course, exercise, 4)) {
-    if (each.name != case_name) continue;
-    const Expected expected = exercise.reference(each);
-    Array output = expected.best;
-    for (size_t i = 0; i < output.size(); ++i) output.set(i, value(each, expected.best, i));
-    return diagnose(exercise, {each, expected, output, exercise.compare(each, expected, output)}).kind;
-  }
-  return "no such case";
-}
-
-TEST_F(Cooperation, TheRarerMistakesAreNamed) {
-  const auto histogram = [&](const char* case_name, double (*value)(double right, size_t bin)) {
-    return cause_of(test.course(), "histogram", case_name,
-                    [&](const Case& /*each*/, const Array& right, size_t bin) { return value(right.get(bin), bin); });
-  };
-  EXPECT_EQ(histogram("large", [](double right, size_t /*bin*/) { return right + 0xA5A5A5A5; }), "not-cleared");
-  EXPECT_EQ(histogram("large", [](double /*right*/, size_t /*bin*/) { return 0.0; }), "nothing-counted");
-  EXPECT_EQ(histogram("large", [](double right, size_t bin) { return right + (bin == 0 ? 9 : 0); }), "overcounted");
-  EXPECT_EQ(histogram("white", [](double right, size_t /*bin*/) { return std::fmod(right, 65536); }), "overflow");
-
-  const auto in_floats = [](const Case& /*each*/, const Array& right, size_t i) {
-    return static_cast<float>(right.get(i));
-  };
-  const auto raised = [](const Case& /*each*/, const Array& right, size_t i) { return right.get(i) + 1000; };
-  EXPECT_EQ(cause_of(test.course(), "scan", "large", in_floats), "rounding");
-  EXPECT_EQ(cause_of(test.course(), "scan", "even", raised), "wrong-identity");
-
-  const auto of_1024_blocks = [](const Case& each, const Array& /*right*/, size_t i) {
-    std::array<double, 2> range{};
-    cv::minMaxLoc(mat_of(each.array(0)).colRange(0, 1024 * 1024), range.data(), &range[1]);
-    return range.at(i);
-  };
-  EXPECT_EQ(cause_of(test.course(), "reduce", "large", of_1024_blocks), "blocks-missed");
 }
 
 }  // namespace

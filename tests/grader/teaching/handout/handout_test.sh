@@ -184,7 +184,7 @@ test_keeps_the_instructors_edits_and_a_withdrawn_answer() {
   done
   expect_file handout/syllabus.md
   expect_file "handout/$cube"
-  expect_absent handout/rubrics/02_cube/{hints.md,exercise.cpp} handout/reference_images/02_cube
+  expect_absent handout/rubrics/02_cube/{hints.md,reference.cpp} handout/reference_images/02_cube
 
   rm handout/README.md
   expect_status 0 "$LAB" handout handout

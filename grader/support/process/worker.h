@@ -18,7 +18,8 @@ struct WorkerResult {
 };
 
 /// If we are root, the worker becomes `user`, who needs no account. The programs that it starts are then that user's
-/// too: they can end it, but neither read its memory nor write its result. Call this only while there is one thread.
+/// too: they can end it, but neither read its memory nor write its result. `work` must take no lock that another thread
+/// may hold.
 WorkerResult run_worker(const std::function<std::string()>& work, uid_t user, Deadline deadline);
 
 }  // namespace lab

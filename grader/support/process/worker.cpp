@@ -1,4 +1,4 @@
-#include "grader/teaching/gradescope/worker.h"
+#include "grader/support/process/worker.h"
 
 #include <grp.h>
 #include <poll.h>
