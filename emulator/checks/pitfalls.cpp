@@ -24,8 +24,7 @@ class PitfallChecker : public Observer {
                             access.region->type->lengths.back(),
                             element_at(*access.region, access.offsets[lane], access.bytes, instruction.line).phrase,
                             variables_sentence(access.warp, instruction, lane)),
-                "Compare the last index with the array's last dimension. Are the two indices, or the two dimensions, "
-                "swapped?"};
+                "Compare each index with the size of its dimension, where the array is declared."};
       });
     });
   }

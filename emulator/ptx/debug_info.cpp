@@ -9,6 +9,7 @@ namespace {
 
 // The numbers are those of the DWARF standard.
 enum class Tag : uint16_t {
+  kNone = 0x00,
   kArray = 0x01,
   kClass = 0x02,
   kEnumeration = 0x04,

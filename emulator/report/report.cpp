@@ -1,7 +1,8 @@
 #include "emulator/report/report.h"
 
 #include <fstream>
-#include <nlohmann/json.hpp>
+
+#include "emulator/report/place_json.h"
 
 namespace emu {
 
@@ -10,10 +11,6 @@ void to_json(nlohmann::json& json, Severity severity) { json = severity == Sever
 void from_json(const nlohmann::json& json, Severity& severity) {
   severity = json == "warning" ? Severity::kWarning : Severity::kError;
 }
-
-// Not inline, because trace.cpp uses them too.
-void to_json(nlohmann::json& json, const Place& place) { json = {{"file", place.file}, {"line", place.line}}; }
-void from_json(const nlohmann::json& json, Place& place) { place = {json.at("file"), json.at("line")}; }
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Finding, kind, severity, place, message, advice, other, count)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Counters, instructions, idle_lanes, branches, divergent_branches, load_requests,

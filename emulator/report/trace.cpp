@@ -3,12 +3,10 @@
 #include <algorithm>
 #include <bit>
 #include <fstream>
-#include <nlohmann/json.hpp>
+
+#include "emulator/report/place_json.h"
 
 namespace emu {
-
-void to_json(nlohmann::json& json, const Place& place);
-void from_json(const nlohmann::json& json, Place& place);
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BufferCell, buffer, index)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TraceRequest, file, most_steps, launch, block, with_next_block, thread, element,

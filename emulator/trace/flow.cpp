@@ -38,6 +38,7 @@ std::string fate_of(const Recording& all, const BufferCell& input, bool is_any_r
   const std::vector<bool> carries = made_from(all, {input});
   NodeId first_read = kNoValue;
   NodeId last_use = kNoValue;
+  std::map<const Region*, std::set<uint32_t>> offsets;
   std::vector<NodeId> stores;  // The latest into each array.
   for (NodeId id = 0; id < all.nodes.size(); ++id) {
     const ValueNode& node = all.nodes[id];
@@ -50,6 +51,8 @@ std::string fate_of(const Recording& all, const BufferCell& input, bool is_any_r
       return all.steps[other.step].touches[other.touch].region == all.steps[node.step].touches[node.touch].region;
     });
     stores.push_back(id);
+    const MemoryTouch& touch = all.steps[node.step].touches[node.touch];
+    offsets[touch.region].insert(touch.offsets[node.lane]);
   }
   // Host code may have passed the input on unseen.
   if (first_read == kNoValue) return is_any_read ? "No thread read " + name + "." : "";
@@ -65,8 +68,10 @@ std::string fate_of(const Recording& all, const BufferCell& input, bool is_any_r
   std::vector<std::string> places;
   for (const NodeId id : std::span(stores).last(std::min(stores.size(), kPlacesNamed))) {
     const ValueNode& store = all.nodes[id];
-    places.push_back(
-        fmt::format("{} ({})", cell_text(all.steps[store.step].touches[store.touch], store.lane), line_of(id)));
+    const MemoryTouch& touch = all.steps[store.step].touches[store.touch];
+    const size_t others = offsets[touch.region].size() - 1;
+    places.push_back(fmt::format("{} ({}{})", cell_text(touch, store.lane), line_of(id),
+                                 others == 0 ? "" : fmt::format(", and {} more of that array", others)));
   }
   const std::string path = "The value of " + name + " went into " + list_phrase(places);
   if (last_use > stores.back()) return fmt::format("{}, and was last used at {}.", path, line_of(last_use));

@@ -386,7 +386,7 @@ class Teller {
       if (is_whole)
         say(fmt::format("No kernel wrote to {}{}.", buffer_.name,
                         request_.is_unwritten || !story_.lines.empty() ? "" : ", so its value came from host code"));
-      if (all_.steps.empty() || !(request_.is_unwritten || !all_.copies.empty())) return;
+      if (all_.steps.empty() || (!request_.is_unwritten && all_.copies.empty())) return;
       const TracedThread first{all_.steps.back().launch, is_whole ? 0 : all_.steps.back().block};
       tell_launch(first.launch);
       say(capitalised(thread_text(all_, first)) + " ran these lines:");
@@ -400,9 +400,9 @@ class Teller {
       return;
     }
     const auto [who, values] = thread_for_cell(neighbour);
-    // A thread whose like write in no block may have another job, such as loading a halo.
+    // A thread index that writes in no block of a row may have another job, such as loading a halo.
     const bool is_writer =
-        all_.launches[neighbour.who.launch].shape.grid == Extent{1, 1, 1} ||
+        all_.launches[neighbour.who.launch].shape.grid[0] == 1 ||
         std::ranges::any_of(stores, [thread = who.thread](const Store& store) { return store.who.thread == thread; });
     if (who != TracedThread() && is_writer) {
       tell_launch(who.launch);

@@ -61,6 +61,7 @@ std::vector<FurtherSize> grid_series_and_limits() {
   constexpr size_t kTile = 32;
   constexpr size_t kShortSide = kMostCells / kLongestSide;
   std::vector<FurtherSize> sizes;
+  sizes.reserve(2 * kTile);
   for (size_t rest = 0; rest < kTile; ++rest) sizes.push_back({{kTile + 1 + rest * 13 % kTile, 2 * kTile + 1 + rest}});
   for (const Shape& shape : {Shape{64, 70}, {64, 70}, {24, 70}, {24, 35}}) sizes.push_back({shape});
   // The first two are small enough for a whole run, even of a slow answer or on a slow machine.

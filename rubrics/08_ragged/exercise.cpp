@@ -129,12 +129,22 @@ std::optional<Finding> repointed(const Evidence& evidence) {
                  "Put the device's pointers into structs of your own."};
 }
 
+/// Past the end of each row the table holds zeros, which the general causes would take for an answer's work.
+std::optional<Finding> nothing_written(const Evidence& evidence) {
+  for (size_t row = 0; row < evidence.output.shape.rows; ++row) {
+    for (size_t i = 0; i < length_of(evidence.test, row); ++i) {
+      if (!is_poison(evidence.output, row * evidence.output.shape.cols + i)) return std::nullopt;
+    }
+  }
+  return Finding{"nothing-written", "Nothing was written to the rows of h_out."};
+}
+
 const Registration kRagged({
     .cases = cases,
     .case_from_picture = case_from_picture,
     .reference = within_relative([](const Case& test, size_t i) { return 2 * in(test, i); }, 0),
     .draw = draw_on_paper,
-    .mistakes = {repointed},
+    .mistakes = {repointed, nothing_written},
 });
 
 }  // namespace

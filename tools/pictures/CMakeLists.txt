@@ -1,5 +1,8 @@
 # `cmake --build build --target input_pictures` repaints reference_images/input/.
 file(GLOB phantom CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/rubrics/shared/phantom/*.cpp")
+if(NOT phantom) # A course without the capstone has none.
+  return()
+endif()
 add_library(painted_phantom OBJECT EXCLUDE_FROM_ALL ${phantom})
 target_link_libraries(painted_phantom PRIVATE lab_exercise)
 add_executable(paint_pictures EXCLUDE_FROM_ALL main.cpp canvas.cpp dull.cpp fireworks.cpp ray_tracer.cpp sky.cpp

@@ -129,7 +129,9 @@ bool check(const Course& course, const Assignment& assignment, const MutantsArgu
         "The starter compiles, and does not pass.", exercise_text(result, {}));
   if (!is_sound) return false;
   claim(mutants_command({{exercise.name()}, arguments.sample, arguments.seed, arguments.backend}) == kAllPassed,
-        "Each mutant of the solution fails, or is listed as equivalent.", "");
+        fmt::format("Each mutant of the {} fails, or is listed as equivalent.",
+                    arguments.sample != SIZE_MAX ? "sample" : "solution"),
+        "");
   return is_sound;
 }
 

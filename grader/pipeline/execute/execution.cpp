@@ -49,9 +49,12 @@ void show_kernel_progress(const fs::path& file) {
 void put_bounds_before_race(std::vector<emu::Finding>& findings) {
   if (findings.empty() || !findings.front().kind.ends_with("-race")) return;
   const auto bounds = std::find_if(findings.begin(), findings.end(), [&](const emu::Finding& found) {
-    return found.kind.ends_with("out-of-bounds") && found.place == findings.front().place;
+    return (found.kind.ends_with("out-of-bounds") || found.kind == "row-overrun") &&
+           found.place == findings.front().place;
   });
-  if (bounds != findings.end()) std::rotate(findings.begin(), bounds, bounds + 1);
+  if (bounds == findings.end()) return;
+  bounds->severity = emu::Severity::kError;  // The first finding decides the verdict.
+  std::rotate(findings.begin(), bounds, bounds + 1);
 }
 
 /// The program can write to `replies` and to a small /tmp of its own, where it starts, and nowhere else.

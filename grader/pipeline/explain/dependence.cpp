@@ -43,7 +43,18 @@ class Experiment {
     for (int way = 0; way < kWays; ++way) {
       if (probes.emplace_back(change(buffer, index, index + 1, way)).effect != 0) return;
     }
-    found.insert(found.end(), probes.begin(), probes.end());
+    // Under a maximum, say, a value may have no effect only because of its neighbours.
+    Array& array = test_.job.buffers[buffer].array;
+    const Array original = array;
+    bool has_effect = false;
+    for (const auto& [others, own] : {std::pair(1, 2), {2, 1}}) {
+      for (size_t i = 0; i < array.size(); ++i) array.set(i, probes[others].value);
+      const double without = outcome().first;
+      array.set(index, probes[own].value);
+      has_effect |= outcome().first != without;
+    }
+    array = original;
+    if (!has_effect) found.insert(found.end(), probes.begin(), probes.end());
   }
 
  private:
@@ -248,7 +259,8 @@ std::vector<std::string> dependence_sentences(const Answer& answer, const Build&
   }
   std::vector<std::string> sentences;
   if (!lost.empty()) {
-    const std::string cells = cells_text(test, lost.size() == missing_tried ? missing : lost);
+    const std::string cells = lost.size() == missing_tried ? cells_text(test, missing)
+                                                           : "some inputs, such as " + cells_text(test, {lost.front()});
     const bool steers =
         std::ranges::any_of(lost, [&](const Probe& probe) { return known[cell_of(test, probe)].steers; });
     sentences.push_back(steers ? "Changing " + cells + " changes the right value, but not yours."

@@ -113,6 +113,8 @@ LocatedTrace explain_element(const Answer& answer, const Build& build, const Tri
   located.story.insert(located.story.begin(),
                        {fmt::format("{} is {}{}.", element_text(test.output(), cell),
                                     gaps[cell] ? "unwritten" : cell_text(evidence.output, cell), should)});
+  if (std::ranges::any_of(located.story, [](const StoryLine& line) { return line.location.line != 0; }))
+    located.story.front().text += " Each line shows its values after it ran.";
   if (!follows_inputs || !located.trace.is_stored) return located;
   for (const std::string& sentence : dependence_sentences(answer, build, test, index, needed, located.trace.inputs))
     located.story.push_back({printable(sentence)});

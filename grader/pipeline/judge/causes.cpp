@@ -144,8 +144,7 @@ std::optional<Finding> rounding(const Scene& scene) {
   }
   if (errors.largest > 1) return std::nullopt;
   const char* direction = errors.too_low == 0 ? "too high" : errors.too_high == 0 ? "too low" : "off";
-  return Finding{"rounding", fmt::format("{} are {} by exactly 1.", scene.share(scene.wrong.count), direction),
-                 "Compare your constants, and what becomes of the fraction, with the exercise's header."};
+  return Finding{"rounding", fmt::format("{} are {} by exactly 1.", scene.share(scene.wrong.count), direction)};
 }
 
 Finding differs(const Scene& scene) {

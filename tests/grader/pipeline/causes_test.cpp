@@ -123,7 +123,7 @@ TEST_P(Causes, AnUnwrittenCellIsMarkedThoughThePoisonIsItsAnswer) {
 
   // A whole column of it is padding, which is right to leave alone.
   for (size_t row = 0; row < rows; ++row) expected.best.set(row * cols + 31, kPoison);
-  EXPECT_EQ(shown(), "165");
+  EXPECT_EQ(shown(), "padding");
 }
 
 TEST_P(Causes, AGapIsDrawnWhole) {

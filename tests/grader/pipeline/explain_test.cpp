@@ -79,6 +79,19 @@ TEST_F(Explanation, NamesAnInputThatWasAddedTwiceAndOneThatShouldPlayNoPart) {
   EXPECT_TRUE(says(feedback("j < 8", "j <= 8"), "Your value depends on d_in[8], and the right value does not."));
 }
 
+TEST_F(Explanation, AnInputThatALargerOneHidesIsNotCalledNeedless) {
+  test_.write("rubrics/90_sums/reference.cpp", fmt::format(R"({} {{
+  for (int i = 0; i < n; ++i) {{
+    out[i] = 0;
+    for (int j = i; j < n && j < i + 8; ++j) out[i] = in[j] > 100 ? 100 : out[i];
+  }}
+}})",
+                                                           kEntryPoint));
+  const std::string text = feedback("sum = 0", "sum = 1");
+  EXPECT_TRUE(says(text, "should be 100"));
+  EXPECT_FALSE(says(text, "the right value does not"));
+}
+
 TEST_F(Explanation, NamesTheLineWhereAValueWasLost) {
   const std::string text =
       feedback("sum += in[i + j];",
