@@ -1,4 +1,6 @@
 // The part of Decoder that finds the user's variables, and the rows of their arrays, in -G code.
+#include <algorithm>
+
 #include "emulator/ops/decoder.h"
 
 namespace emu {

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
+#include "grader/output/speed_text.h"
 #include "grader/support/text.h"
 
 namespace lab {
