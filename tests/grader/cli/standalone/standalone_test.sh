@@ -33,7 +33,8 @@ test_bad_input_is_named_and_no_input_is_overwritten() {
 
 test_slow_builds_in_its_own_folder_and_leaves_git_clean() {
   mkdir "my course"
-  (cd "$repository" && cp -r --parents .gitignore CMakeLists.txt camera_library capstone cmake emulator grader reference_images rubrics tools \
+  (cd "$repository" && cp -r --parents .gitignore CMakeLists.txt camera_library capstone cmake course.toml emulator \
+    grader reference_images rubrics tools \
     problem_sets/{.gitignore,CMakeLists.txt,*.h} problem_sets/*/{CMakeLists.txt,*.h} "$scratch/my course")
   cd "my course" || return
   cp "$repository/solutions/04_greyscale/student_func.cu" problem_sets/04_greyscale
