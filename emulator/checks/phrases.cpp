@@ -3,16 +3,8 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <cctype>
-
 namespace emu {
 namespace {
-
-std::string position_phrase(const Extent& size, uint64_t index, size_t axes) {
-  const Extent at = position_in(size, index);
-  if (axes == 1) return std::to_string(at[0]);
-  return axes == 2 ? fmt::format("({}, {})", at[0], at[1]) : fmt::format("({}, {}, {})", at[0], at[1], at[2]);
-}
 
 int64_t floor_divided(int64_t offset, int64_t unit) { return (offset < 0 ? offset - unit + 1 : offset) / unit; }
 
@@ -21,13 +13,6 @@ bool is_array(const ptx::DebugType* type) {
 }
 
 }  // namespace
-
-std::string thread_phrase(const Extent& grid, const Extent& block_size, uint64_t block, unsigned thread) {
-  size_t axes = 3;
-  while (axes > 1 && grid[axes - 1] == 1 && block_size[axes - 1] == 1) --axes;
-  return fmt::format("thread {} of block {}", position_phrase(block_size, thread, axes),
-                     position_phrase(grid, block, axes));
-}
 
 std::string thread_phrase(const Grid& grid, uint64_t block, unsigned thread) {
   return thread_phrase(grid.size, grid.block_size, block, thread);
@@ -97,17 +82,6 @@ Element element_at(const Warp& warp, const Instruction& access, const Region& re
                                  floor_divided(*within, static_cast<int64_t>(region.type->element->bytes)));
   }
   return element;
-}
-
-std::string list_phrase(const std::vector<std::string>& parts) {
-  std::string text;
-  for (size_t i = 0; i < parts.size(); ++i) text += (i == 0 ? "" : i + 1 == parts.size() ? " and " : ", ") + parts[i];
-  return text;
-}
-
-std::string capitalised(std::string text) {
-  if (!text.empty()) text[0] = static_cast<char>(std::toupper(static_cast<unsigned char>(text[0])));
-  return text;
 }
 
 }  // namespace emu

@@ -4,12 +4,12 @@
 #include <string>
 
 #include "emulator/machine/warp.h"
+#include "emulator/report/phrases.h"
 
 namespace emu {
 
-/// "thread (3, 1) of block (0, 7)", with as many coordinates as the launch uses.
 std::string thread_phrase(const Grid& grid, uint64_t block, unsigned thread);
-std::string thread_phrase(const Extent& grid, const Extent& block_size, uint64_t block, unsigned thread);
+
 std::string thread_phrase(const Warp& warp, unsigned lane);
 
 /// "560 x 320"
@@ -30,10 +30,5 @@ Element element_of(const std::string& name, const ptx::DebugType& type, int64_t 
 /// The byte of its row that an access to a shared array of several dimensions starts at, where the code tells.
 std::optional<int64_t> offset_in_row(const Warp& warp, const Instruction& access, const Region& region, int64_t offset,
                                      unsigned lane);
-
-/// "a, b and c"
-std::string list_phrase(const std::vector<std::string>& parts);
-
-std::string capitalised(std::string text);
 
 }  // namespace emu

@@ -43,6 +43,17 @@ SharedArray shared_array(const Region& region, AddressSpace& memory) {
   return array;
 }
 
+/// The handle and the coordinates are the instruction's last four inputs.
+std::shared_ptr<TextureFetch> fetch_of(const Access& access) {
+  const std::span operands = std::span(access.instruction.in).last(4);
+  auto fetch = std::make_shared<TextureFetch>();
+  fetch->texture = access.warp.block->grid->textures.at(access.warp.get(operands[0], first_lane(access.mask)));
+  fetch->has_whole_coordinates = access.instruction.opcode.ends_with(".s32");
+  for (size_t axis = 0; axis < fetch->coordinates.size(); ++axis)
+    std::copy_n(access.warp.lanes<uint32_t>(operands[axis + 1]), kWarpSize, fetch->coordinates[axis].begin());
+  return fetch;
+}
+
 /// All the returns of a function end in the same few copies, which nvcc puts on the line of the last.
 bool only_returns(const Warp& warp, const Instruction& first) {
   return std::all_of(&first, &warp.frame->code->instructions.back(),
@@ -321,12 +332,12 @@ class Recorder : public Observer {
                                                .name = distinct_name(live, access.warp.block->grid->memory),
                                                .element_bytes = live.element_bytes,
                                                .pitch = live.pitch,
-
                                                .type = live.type});
     }
     const Instruction& instruction = access.instruction;
     MemoryTouch& touch = touches.emplace_back(
         MemoryTouch{kept, instruction.flow, instruction.memory.type, access.bytes, access.mask, access.offsets});
+    if (instruction.opcode.starts_with("tex.")) touch.fetch = fetch_of(access);
     touch.values.resize(size_t{kWarpSize} * access.bytes);
     const unsigned width = std::min(instruction.memory.type.bytes(), 8U);
     for_each_lane(access.mask, [&](unsigned lane) {

@@ -26,6 +26,12 @@ struct ValueNode {
   Kind kind = kComputed;
 };
 
+struct TextureFetch {
+  Texture texture;
+  std::array<Lanes<uint32_t>, 2> coordinates{};  ///< The bits of x and y.
+  bool has_whole_coordinates = false;
+};
+
 /// An access to memory that is not a thread's own.
 struct MemoryTouch {
   const Region* region = nullptr;
@@ -36,6 +42,7 @@ struct MemoryTouch {
   Lanes<uint32_t> offsets{};
   std::vector<uint8_t> values;  ///< For each of the 32 lanes. Of an atomic, its operand.
   Mask unwritten = 0;           ///< The lanes that load what nothing has written.
+  std::shared_ptr<const TextureFetch> fetch;
 };
 
 struct Snapshot {

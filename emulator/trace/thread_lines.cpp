@@ -4,7 +4,9 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <set>
 
+#include "emulator/checks/phrases.h"
 #include "emulator/checks/variables.h"
 #include "emulator/trace/wording.h"
 
@@ -46,14 +48,15 @@ void add_step(Visit& visit, const LineStep& step, unsigned lane, AddressSpace& m
   for (const MemoryTouch& touch : step.touches) {
     if (!has_lane(touch.mask, lane)) continue;
     const std::string text = cell_text(touch, lane) + (touch.flow == Flow::kUpdates ? " by an atomic with " : " = ") +
-                             touched_value(touch, lane, memory);
+                             touched_value(touch, lane, memory) + coordinates_text(touch, lane);
     std::vector<std::string>& list =
         touch.flow == Flow::kStores || touch.flow == Flow::kUpdates ? visit.writes : visit.reads;
     if (std::ranges::count(list, text) == 0) list.push_back(text);
   }
 }
 
-std::string visits_text(std::vector<Visit> visits) {
+/// A series of values that is among those `shown` is not repeated.
+std::string visits_text(std::vector<Visit> visits, std::set<std::string>& shown) {
   // A loop's last test starts no round.
   std::vector<std::string> ending;
   if (visits.size() > 1 && visits.back().ends_loop) {
@@ -84,7 +87,8 @@ std::string visits_text(std::vector<Visit> visits) {
   for (const std::string& name : names) {
     const std::vector<std::string>& series = values[name];
     const bool is_steady = std::ranges::count(series, series.front()) == std::ssize(series);
-    parts.push_back(name + " = " + (is_steady ? series.front() : series_text(series)));
+    const std::string part = name + " = " + (is_steady ? series.front() : series_text(series));
+    if (is_steady || shown.insert(part).second || is_loop) parts.push_back(part);
   }
   if (!reads.empty()) parts.push_back("read " + series_text(reads));
   if (!writes.empty()) parts.push_back("wrote " + series_text(writes));
@@ -93,6 +97,25 @@ std::string visits_text(std::vector<Visit> visits) {
                             : visits.size() > 1 && !parts.empty() ? fmt::format("{} times", rounds)
                                                                   : "";
   return fmt::format("{}{}{}", count, count.empty() || parts.empty() ? "" : ": ", fmt::join(parts, "; "));
+}
+
+bool has_nothing_to_show(const LineVisits& line) {
+  return !line.decides && std::ranges::all_of(line.visits, [](const Visit& visit) {
+    return visit.values.empty() && visit.reads.empty() && visit.writes.empty() && !visit.ends_loop;
+  });
+}
+
+/// Of lines that there is no room for. The first variable of a line is usually the one that it sets.
+std::string other_lines_text(std::vector<LineVisits> lines) {
+  constexpr size_t kMostValues = 8;
+  std::erase_if(lines, [](const LineVisits& line) { return line.decides || line.visits.front().values.empty(); });
+  std::ranges::sort(lines, {}, &LineVisits::latest);
+  std::vector<std::string> parts;
+  for (const LineVisits& line : std::span(lines).last(std::min(lines.size(), kMostValues))) {
+    const auto& [name, value] = line.visits.front().values.front();
+    parts.push_back(fmt::format("{} = {} ({})", name, value, line_phrase(line.line, line.line)));
+  }
+  return parts.empty() ? "" : "Lines that are not shown had " + list_phrase(parts);
 }
 
 }  // namespace
@@ -113,20 +136,24 @@ std::vector<StoryLine> thread_lines(const Recording& recording, const TracedThre
     if (relevant.empty() || relevant.contains(i))
       line.relevance = std::max(line.relevance, relevant.empty() ? Relevance::kValue : relevant.at(i));
     line.decides |= step.decides;
-
     line.latest = i;
   }
   std::erase_if(lines, [](const LineVisits& line) { return line.relevance == Relevance::kNone && !line.decides; });
-  std::erase_if(lines, [&](const LineVisits& line) { return !line.decides && visits_text(line.visits).empty(); });
+  std::erase_if(lines, has_nothing_to_show);
+  std::vector<LineVisits> others;
   while (lines.size() > most) {
-    lines.erase(std::ranges::min_element(lines, {}, [](const LineVisits& line) {
+    const auto least = std::ranges::min_element(lines, {}, [](const LineVisits& line) {
       return std::pair(std::ranges::any_of(line.visits, &Visit::ends_loop) ? Relevance::kValue : line.relevance,
                        line.latest);
-    }));
+    });
+    others.push_back(*least);
+    lines.erase(least);
   }
   std::vector<StoryLine> story;
-  story.reserve(lines.size());
-  for (const LineVisits& line : lines) story.push_back({visits_text(line.visits), place_of(line.line)});
+  story.reserve(lines.size() + 1);
+  std::set<std::string> shown;
+  for (const LineVisits& line : lines) story.push_back({visits_text(line.visits, shown), place_of(line.line)});
+  if (std::string text = other_lines_text(others); !text.empty()) story.push_back({std::move(text)});
   return story;
 }
 

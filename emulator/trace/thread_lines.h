@@ -11,7 +11,8 @@ namespace emu {
 enum class Relevance : uint8_t { kNone, kAddress, kDecision, kValue };
 
 /// The lines that `who` ran up to the step `last`, with their values. Where there are more than `most`, loops and the
-/// most relevant stay, and of those the latest. No `relevant` steps means that all are.
+/// most relevant stay, and of those the latest; a last entry has the values of the rest. No `relevant` steps means that
+/// all are.
 std::vector<StoryLine> thread_lines(const Recording& recording, const TracedThread& who, size_t last,
                                     const std::map<uint32_t, Relevance>& relevant, size_t most, AddressSpace& memory);
 

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <bit>
 
 #include "emulator/checks/phrases.h"
 #include "emulator/checks/variables.h"
@@ -72,6 +73,26 @@ std::string touched_value(const MemoryTouch& touch, unsigned lane, AddressSpace&
   for (size_t at = 0; at + part.bytes <= bytes.size(); at += part.bytes)
     text += (at == 0 ? "" : ", ") + value_text(part, bytes.subspan(at, part.bytes), memory);
   return part.bytes == bytes.size() ? text : "(" + text + ")";
+}
+
+std::string coordinates_text(const MemoryTouch& touch, unsigned lane) {
+  if (!touch.fetch) return "";
+  const auto text = [&](size_t axis) {
+    const uint32_t bits = touch.fetch->coordinates[axis][lane];
+    return touch.fetch->has_whole_coordinates ? std::to_string(static_cast<int32_t>(bits))
+                                              : fmt::format("{:.7g}", std::bit_cast<float>(bits));
+  };
+  return touch.fetch->texture.pitch == 0 ? " at " + text(0) : fmt::format(" at ({}, {})", text(0), text(1));
+}
+
+std::string texture_text(const Texture& texture) {
+  constexpr std::array kModes = {"cudaAddressModeWrap", "cudaAddressModeClamp", "cudaAddressModeMirror",
+                                 "cudaAddressModeBorder"};
+  const auto mode = [&](size_t axis) { return kModes[static_cast<size_t>(texture.modes[axis])]; };
+  return fmt::format("{} columns and {} rows, {} coordinates, {}, and {}", texture.size[0], texture.size[1],
+                     texture.normalised_coordinates ? "normalised (0 to 1)" : "unnormalised",
+                     texture.filters ? "cudaFilterModeLinear" : "cudaFilterModePoint",
+                     mode(0) == mode(1) ? mode(0) : fmt::format("{} in x but {} in y", mode(0), mode(1)));
 }
 
 }  // namespace emu

@@ -16,4 +16,9 @@ std::string cell_text(const Region& region, size_t offset, unsigned bytes);
 std::string cell_text(const MemoryTouch& touch, unsigned lane);
 std::string touched_value(const MemoryTouch& touch, unsigned lane, AddressSpace& memory);
 
+/// " at (2.5, 0.5)" for a texture's fetch, and otherwise nothing.
+std::string coordinates_text(const MemoryTouch& touch, unsigned lane);
+/// Its size and its settings, as the object of "has".
+std::string texture_text(const Texture& texture);
+
 }  // namespace emu

@@ -49,10 +49,9 @@ emu::BufferCell parse_element(const std::string& text, const std::string& name, 
 
 /// The smallest that fails, or else a small one that takes more than one warp.
 Trial trial_to_trace(const Answer& answer, const Build& build, const std::vector<Case>& cases) {
-  constexpr size_t kLargestTried = 20'000;
   std::optional<Trial> passed;
   for (const Case& test : cases) {
-    if (passed && (test.size() > kLargestTried || test.is_private || test.group == group::kSeries)) break;
+    if (passed && (test.size() > kLargestSmallCase || test.is_private || test.group == group::kSeries)) break;
     Trial trial = try_case(answer, build, test, Mode::kChecked, answer.course.limits.case_seconds);
     if (trial.verdict != Verdict::kPass) return trial;
     const auto rank = [](const Case& each) {

@@ -8,16 +8,11 @@
 #include <span>
 #include <utility>
 
+#include "emulator/report/phrases.h"
 #include "grader/output/text.h"
 
 namespace lab {
 namespace {
-
-std::string position_text(const std::array<unsigned, 3>& size, const std::array<unsigned, 3>& other, uint64_t index) {
-  const uint64_t row = index / size[0];
-  if (size[2] > 1 || other[2] > 1) return fmt::format("({}, {}, {})", index % size[0], row % size[1], row / size[1]);
-  return size[1] > 1 || other[1] > 1 ? fmt::format("({}, {})", index % size[0], row) : std::to_string(index);
-}
 
 /// As much of its start as fits. Rows that are wholly unwritten are left out.
 std::string shared_text(const emu::SharedArray& array, const Style& style) {
@@ -77,11 +72,9 @@ std::string trace_text(const LocatedTrace& located, bool in_one_launch, const St
     if (std::exchange(launch, step.launch) != step.launch) {
       shown.clear();
       const emu::TracedLaunch& shape = trace.launches[launch];
-      text +=
-          "\n" + style.paragraph(fmt::format("Launch {}: {}", launch + 1, shape.call), 2) +
-          style.paragraph(fmt::format("Thread {} of block {}:", position_text(shape.block, shape.grid, focus.thread),
-                                      position_text(shape.grid, shape.block, focus.block)),
-                          2);
+      text += "\n" + style.paragraph(fmt::format("Launch {}: {}", launch + 1, shape.call), 2) +
+              style.paragraph(
+                  emu::capitalised(emu::thread_phrase(shape.grid, shape.block, focus.block, focus.thread)) + ":", 2);
     }
     for (const emu::SharedArray& array : step.shared) {
       const bool is_same = std::exchange(shown[array.name], array.values) == array.values;

@@ -9,6 +9,7 @@
 #include <ctime>
 #include <set>
 
+#include "emulator/report/phrases.h"
 #include "grader/pipeline/judge/region.h"
 #include "grader/support/process/worker.h"
 #include "grader/support/text.h"
@@ -169,9 +170,7 @@ std::string cells_text(const Case& test, const std::vector<Probe>& probes) {
     if (last > first + 1) ranges.back() += " to " + element_text(input, last);
   }
   if (next != cells.end()) ranges.push_back(grouped(std::distance(next, cells.end())) + " more");
-  const std::string last = ranges.back();
-  ranges.pop_back();
-  return ranges.empty() ? last : joined(ranges, ", ") + " and " + last;
+  return emu::list_phrase(ranges);
 }
 
 std::string effect_sentence(const Case& test, const Probe& probe, double effect) {
@@ -229,13 +228,14 @@ std::vector<std::string> dependence_sentences(const Answer& answer, const Build&
   }
   std::ranges::stable_sort(used, std::greater(), paths);
 
+  constexpr size_t kSpareTried = 6;
   std::vector<Probe> probes = sample_of(missing, 12);
   const size_t missing_tried = probes.size();
   std::ranges::copy(sample_of(used, 18), std::back_inserter(probes));
   const size_t needed_tried = probes.size();
   std::ranges::copy(run_experiment(answer.exercise(), test, index,
                                    [&](Experiment& experiment, std::vector<Probe>& found) {
-                                     for (const Probe& probe : sample_of(spare, 6))
+                                     for (const Probe& probe : sample_of(spare, kSpareTried))
                                        experiment.add_if_needless(probe.buffer, probe.index, found);
                                    }),
                     std::back_inserter(probes));
@@ -270,8 +270,8 @@ std::vector<std::string> dependence_sentences(const Answer& answer, const Build&
     if (told != lost.end()) sentences.back() += " " + known[cell_of(test, *told)].fate;
   }
   if (!extra.empty())
-    sentences.push_back(
-        fmt::format("Your value depends on {}, and the right value does not.", cells_text(test, extra)));
+    sentences.push_back(fmt::format("Your value depends on {}{}, and the right value does not.",
+                                    spare.size() > kSpareTried ? "inputs such as " : "", cells_text(test, extra)));
   // With a single input, its effect only says again that the value is wrong.
   constexpr size_t kMostEffects = 3;
   const bool has_wrong_inputs = !sentences.empty();
@@ -284,7 +284,10 @@ std::vector<std::string> dependence_sentences(const Answer& answer, const Build&
                           effect_sentence(test, probes[i], effects[i]));
       break;
     }
-    if (!has_wrong_inputs) sentences.push_back(effect_sentence(test, probes[i], effects[i]));
+    if (has_wrong_inputs) continue;
+    if (n == 0 && missing.empty() && spare.empty())
+      sentences.emplace_back("The right inputs reached your value, but they have the wrong effect on it.");
+    sentences.push_back(effect_sentence(test, probes[i], effects[i]));
   }
   return sentences;
 }

@@ -13,9 +13,6 @@
 namespace lab {
 namespace {
 
-/// In cells. A larger case is traced in two blocks only, and its inputs are not followed.
-constexpr size_t kLargestFollowed = 20'000;
-
 /// The block whose thread wrote the cell, or else the nearest cell before it.
 std::vector<unsigned> block_of(const emu::Writers& writers, size_t cell) {
   for (size_t i = std::min(cell + 1, writers.elements.size()); i-- > 0;) {
@@ -59,7 +56,7 @@ LocatedTrace locate_trace(emu::Trace trace, const Workspace& workspace) {
 LocatedTrace explain_fault(const Answer& answer, const Build& build, const Trial& trial,
                            const emu::TraceRequest& request) {
   if (trial.findings.empty() || !trial.findings.front().kind.ends_with("out-of-bounds") ||
-      trial.test->size() > kLargestFollowed)
+      trial.test->size() > kLargestSmallCase)
     return {};
   return locate_trace(
       try_case(answer, build, *trial.test, Mode::kChecked, answer.course.limits.case_seconds, {.trace = &request})
@@ -84,16 +81,15 @@ LocatedTrace explain_element(const Answer& answer, const Build& build, const Tri
   request.must_stay = is_padding(evidence.expected.best, cell);
   // A reference that knows the truth need not look at the inputs.
   const bool follows_inputs = evidence.wrong[cell] && !gaps[cell] && !request.must_stay &&
-                              test.size() <= kLargestFollowed && test.truth.bytes.empty();
+                              test.size() <= kLargestSmallCase && test.truth.bytes.empty();
   const std::vector<Probe> needed =
       follows_inputs ? needed_inputs(answer.exercise(), test, index) : std::vector<Probe>();
   for (const Probe& probe : needed) request.needed.push_back(cell_of(test, probe));
 
-  const auto run = [&](Mode mode, RunOptions options) {
-    options.max_steps = max_steps(answer.exercise(), test);
-    return run_job(build, mode, test.job, run_limits(answer.course, answer.course.limits.case_seconds), options);
+  const auto run = [&](Mode mode, const RunOptions& options) {
+    return try_case(answer, build, test, mode, answer.course.limits.case_seconds, options);
   };
-  JobRun traced = test.size() <= kLargestFollowed ? run(Mode::kChecked, {.trace = &request}) : JobRun();
+  Trial traced = test.size() <= kLargestSmallCase ? run(Mode::kChecked, {.trace = &request}) : Trial();
   if (traced.execution.trace.story.empty()) {
     request.block = block_of(run(Mode::kOptimised, {.with_writers = true}).execution.writers, cell);
     request.with_next_block = true;
@@ -101,10 +97,7 @@ LocatedTrace explain_element(const Answer& answer, const Build& build, const Tri
   }
   LocatedTrace located = locate_trace(std::move(traced.execution.trace), *build.workspace);
   if (located.trace.writers.size() == shape.cells()) located.output = whole_output(evidence, gaps);
-  if (traced.arrays.empty() ||
-      (evidence.wrong[cell] &&
-       !answer.exercise().compare(test, evidence.expected, traced.arrays[test.output_index()])[cell]))
-    located.story.clear();
+  if (!traced.has_output() || (evidence.wrong[cell] && !traced.wrong[cell])) located.story.clear();
   if (located.story.empty()) return located;
 
   const std::string should = !evidence.wrong[cell] ? ", which is right"

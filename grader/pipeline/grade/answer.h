@@ -9,6 +9,9 @@
 
 namespace lab {
 
+/// In cells. A larger case would keep a student waiting in the -G build, and more so in a trace.
+inline constexpr size_t kLargestSmallCase = 20'000;
+
 struct Answer {
   const Course& course;
   const Assignment& assignment;

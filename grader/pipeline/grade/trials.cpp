@@ -12,9 +12,6 @@
 namespace lab {
 namespace {
 
-/// Above this many cells, the -G build would keep a student waiting.
-constexpr size_t kLargestChecked = 20'000;
-
 /// At the limits, in warp instructions: the first sample of each launch, the second of all launches together, one
 /// block, and a whole run.
 constexpr uint64_t kSmallSample = 200'000;
@@ -160,7 +157,7 @@ void try_repeated_calls(const Answer& answer, const Build& build, std::span<cons
                         std::vector<Trial>& trials) {
   std::vector<const Case*> cases;
   for (const Trial& trial : trials) {
-    if (trial.execution.mode == Mode::kChecked && trial.test->size() <= kLargestChecked) cases.push_back(trial.test);
+    if (trial.execution.mode == Mode::kChecked && trial.test->size() <= kLargestSmallCase) cases.push_back(trial.test);
   }
   if (!cases.empty()) cases.push_back(cases.back());
   const size_t tried_alone = cases.size();
@@ -246,8 +243,8 @@ std::vector<Trial> try_on_emulator(const Answer& answer, const Build& build, std
       [&](const Case& test) {
         const Run run = runner(answer, build, test, with_writers);
         if (test.name == kReferenceCase) return run(Mode::kCounted, {});
-        return test.size() <= kLargestChecked || test.group == group::kExtremes ? run(Mode::kChecked, {})
-                                                                                : screened(run, {});
+        return test.size() <= kLargestSmallCase || test.group == group::kExtremes ? run(Mode::kChecked, {})
+                                                                                  : screened(run, {});
       },
       [&](Trial trial) { return is_worth_going_on(answer, trials.emplace_back(std::move(trial)).verdict); });
 
