@@ -43,3 +43,5 @@ target_include_directories(on_the_emulator INTERFACE include)
 target_link_options(on_the_emulator INTERFACE LINKER:--no-as-needed "$<TARGET_FILE:cuda_emulator>")
 
 add_subdirectory(libraries)
+add_subdirectory(driver)
+add_dependencies(emulated_program emulated_driver emulated_libcuda)

@@ -8,6 +8,8 @@ namespace {
 
 int64_t floor_divided(int64_t offset, int64_t unit) { return (offset < 0 ? offset - unit + 1 : offset) / unit; }
 
+const char* separator_of(const ptx::DebugType& array) { return array.has_one_subscript ? ", " : "]["; }
+
 bool is_array(const ptx::DebugType* type) {
   return type != nullptr && type->kind == ptx::DebugType::kArray && type->element->bytes != 0 && !type->lengths.empty();
 }
@@ -34,10 +36,11 @@ Element element_of(const std::string& name, const ptx::DebugType& type, int64_t 
   int64_t rest = element.index;
   for (size_t axis = type.lengths.size(); axis-- > 1;) {
     const auto length = std::max<int64_t>(1, static_cast<int64_t>(type.lengths[axis]));
-    element.phrase = fmt::format("[{}]{}", rest - floor_divided(rest, length) * length, element.phrase);
+    element.phrase =
+        fmt::format("{}{}{}", separator_of(type), rest - floor_divided(rest, length) * length, element.phrase);
     rest = floor_divided(rest, length);
   }
-  element.phrase = fmt::format("{}[{}]{}", name, rest, element.phrase);
+  element.phrase = fmt::format("{}[{}{}]", name, rest, element.phrase);
   element.size = fmt::format("{}", fmt::join(type.lengths, " x "));
   return element;
 }
@@ -78,7 +81,8 @@ Element element_at(const Warp& warp, const Instruction& access, const Region& re
   Element element = element_at(region, offset, access.memory.bytes(), warp.line(access));
   if (const auto within = offset_in_row(warp, access, region, offset, lane)) {
     const std::string row = element_of(region.name, *region.type, offset - *within).phrase;
-    element.phrase = fmt::format("{}[{}]", row.substr(0, row.rfind('[')),
+    const char* separator = separator_of(*region.type);
+    element.phrase = fmt::format("{}{}{}]", row.substr(0, row.rfind(separator)), separator,
                                  floor_divided(*within, static_cast<int64_t>(region.type->element->bytes)));
   }
   return element;

@@ -85,8 +85,8 @@ const char* advice_for(const Visit& visit, Stamp earlier, Row row, bool only_exc
            "atomic such as atomicAdd.";
   }
   if (both_write && !updates && earlier.line() == visit.stamp.line()) {
-    return "They write different values, and either may win. Why do both threads get this index? Check how it is "
-           "computed, and the guard before it.";
+    return "They write different values, and either may win. If each thread should have an element of its own, find "
+           "out why both get this index. If both values must count, combine them with an atomic such as atomicAdd.";
   }
   if (earlier.thread() / threads != warp.block->index && warp.block->grid->is_cooperative()) {
     return "__syncthreads() does not reach across blocks. Put a grid.sync() between the two, where every thread of the "
@@ -316,6 +316,10 @@ class RaceChecker : public Observer {
       if ((!in_this_block || (access.writes() && !is_read(row))) && !is_second_update(visit, earlier, row))
         return false;
     }
+    // PyCUDA's reductions count on a warp running in step, which is no mistake of the user's.
+    if (weaker == Stamp::kVolatile && earlier.line() == kNoLine && visit.stamp.line() == kNoLine &&
+        earlier.thread() / kWarpSize == visit.stamp.thread() / kWarpSize)
+      return false;
     // NVIDIA's libraries may rely on what its hardware does.
     const bool exchange_is_enough = is_read(row) || access.warp.in_library(access.instruction);
     if (ordering_.precedes(earlier, access.warp, visit.lane,

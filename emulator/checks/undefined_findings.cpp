@@ -23,6 +23,18 @@ std::string origin_sentence(const Grid& grid, const Origin& origin) {
                      element_at(*origin.region, origin.offset, origin.bytes, origin.line).phrase);
 }
 
+/// The offset of a byte that has a value, if one is near.
+std::optional<size_t> nearest_written(const Region& region, size_t offset) {
+  constexpr size_t kFarthest = 1 << 16;
+  if (!region.defined) return std::nullopt;
+  const uint8_t* defined = region.defined.get();
+  for (size_t distance = 1; distance < kFarthest; ++distance) {
+    if (distance <= offset && defined[offset - distance] != 0) return offset - distance;
+    if (offset + distance < region.size && defined[offset + distance] != 0) return offset + distance;
+  }
+  return std::nullopt;
+}
+
 std::string advice_for(const Grid& grid, const Origin& origin) {
   if (origin.variable != nullptr && grid.kernel.has_barrier) {
     return fmt::format(
@@ -46,6 +58,12 @@ std::string advice_for(const Grid& grid, const Origin& origin) {
   if (origin.region->is_host_visible()) {
     return "Managed and pinned memory is not cleared when it is allocated. Fill it first, on the host or with "
            "cudaMemset.";
+  }
+  if (const std::optional<size_t> written = nearest_written(*origin.region, origin.offset)) {
+    return fmt::format(
+        "Other parts have been written. The nearest is {}. Why did the launch or the copy that wrote that leave this "
+        "element out? Check its size.",
+        element_at(*origin.region, static_cast<int64_t>(*written), 1, origin.line).phrase);
   }
   return "cudaMalloc does not clear memory. Fill it first, with cudaMemcpy, cudaMemset or a kernel, and check that the "
          "size is in bytes.";

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cctype>
 #include <cstring>
 
 #include "emulator/checks/phrases.h"
@@ -21,17 +20,6 @@ T bits_of(std::span<const uint8_t> bytes) {
   T value{};
   std::memcpy(&value, bytes.data(), std::min(sizeof value, bytes.size()));
   return value;
-}
-
-size_t position_of(std::string_view name, std::string_view text) {
-  const auto is_in_name = [&](size_t at) {
-    return at < text.size() && (std::isalnum(static_cast<uint8_t>(text[at])) != 0 || text[at] == '_');
-  };
-  for (size_t at = 0; !name.empty() && (at = text.find(name, at)) != std::string::npos; ++at) {
-    const bool is_member = text.substr(0, at).ends_with('.') || text.substr(0, at).ends_with("->");
-    if (!is_member && !is_in_name(at - 1) && !is_in_name(at + name.size())) return at;
-  }
-  return std::string::npos;
 }
 
 std::string pointer_text(uint64_t address, const DebugType* element, AddressSpace& memory) {
@@ -163,17 +151,24 @@ std::pair<const Variable*, size_t> local_variable_at(const Warp& warp, size_t of
   return {};
 }
 
-std::vector<std::pair<const Variable*, std::span<const uint8_t>>> arguments_of(const Grid& grid) {
-  std::vector<std::pair<const Variable*, std::span<const uint8_t>>> arguments;
-  for (const Variable& variable : grid.program.code_of(*grid.kernel.function).variables) {
-    // A parameter that the kernel changes, or takes the address of, has moved elsewhere. Its first value has not.
-    if (!variable.is_parameter || arguments.size() == grid.kernel.parameter_offsets.size()) continue;
-    const size_t offset = grid.kernel.parameter_offsets[arguments.size()];
-    arguments.emplace_back(&variable, std::span(grid.parameters.data + offset,
-                                                std::min(variable.type->bytes, grid.parameters.size - offset)));
+std::vector<const Variable*> parameters_of(Program& program, const Kernel& kernel) {
+  std::vector<const Variable*> parameters;
+  for (const Variable& variable : program.code_of(*kernel.function).variables) {
+    if (variable.is_parameter && parameters.size() < kernel.parameter_offsets.size()) parameters.push_back(&variable);
   }
   // One without a name may be missing, and then the others cannot be placed.
-  if (arguments.size() != grid.kernel.parameter_offsets.size()) arguments.clear();
+  if (parameters.size() != kernel.parameter_offsets.size()) parameters.clear();
+  return parameters;
+}
+
+std::vector<std::pair<const Variable*, std::span<const uint8_t>>> arguments_of(const Grid& grid) {
+  std::vector<std::pair<const Variable*, std::span<const uint8_t>>> arguments;
+  for (const Variable* variable : parameters_of(grid.program, grid.kernel)) {
+    // A parameter that the kernel changes, or takes the address of, has moved elsewhere. Its first value has not.
+    const size_t offset = grid.kernel.parameter_offsets[arguments.size()];
+    arguments.emplace_back(variable, std::span(grid.parameters.data + offset,
+                                               std::min(variable->type->bytes, grid.parameters.size - offset)));
+  }
   return arguments;
 }
 

@@ -34,6 +34,9 @@ std::string variables_sentence(const Warp& warp, const Instruction& instruction,
 /// The variable that holds this byte of the lane's stack, and the offset within it. Null where none is known.
 std::pair<const Variable*, size_t> local_variable_at(const Warp& warp, size_t offset);
 
+/// Empty without -G.
+std::vector<const Variable*> parameters_of(Program& program, const Kernel& kernel);
+
 /// A launch's parameters with their values. Empty without -G.
 std::vector<std::pair<const Variable*, std::span<const uint8_t>>> arguments_of(const Grid& grid);
 

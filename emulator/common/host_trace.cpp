@@ -2,11 +2,8 @@
 
 #include <dlfcn.h>
 #include <execinfo.h>
-#include <fcntl.h>
 #include <fmt/format.h>
 #include <link.h>
-#include <spawn.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -14,6 +11,8 @@
 #include <cstdlib>
 #include <map>
 #include <sstream>
+
+#include "emulator/common/tools.h"
 
 namespace emu {
 namespace {
@@ -29,31 +28,6 @@ struct Frame {
 
 /// For each instruction, the lines that it was inlined through, innermost first.
 using Symbols = std::map<const char*, std::vector<Frame>>;
-
-std::string output_of(std::vector<std::string> command) {
-  std::vector<char*> arguments;
-  arguments.reserve(command.size() + 1);
-  for (std::string& word : command) arguments.push_back(word.data());
-  arguments.push_back(nullptr);
-
-  std::array<int, 2> ends{};
-  if (pipe2(ends.data(), O_CLOEXEC) != 0) return {};
-  posix_spawn_file_actions_t actions;
-  posix_spawn_file_actions_init(&actions);
-  posix_spawn_file_actions_adddup2(&actions, ends[1], STDOUT_FILENO);
-  posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, "/dev/null", O_WRONLY, 0);
-  pid_t child = 0;
-  const bool started = posix_spawnp(&child, arguments[0], &actions, nullptr, arguments.data(), environ) == 0;
-  posix_spawn_file_actions_destroy(&actions);
-  close(ends[1]);
-
-  std::string output;
-  std::array<char, 4096> chunk{};
-  for (ssize_t count = 0; (count = read(ends[0], chunk.data(), chunk.size())) > 0;) output.append(chunk.data(), count);
-  close(ends[0]);
-  if (started) waitpid(child, nullptr, 0);
-  return output;
-}
 
 const link_map* object_holding(const void* instruction) {
   Dl_info info;
@@ -79,7 +53,7 @@ void look_up(const link_map& object, const std::vector<const char*>& instruction
   }
   // Each address is echoed, then come its frames: a line for the function, and one for "file:line", perhaps followed
   // by " (discriminator 1)".
-  std::istringstream output(output_of(std::move(command)));
+  std::istringstream output(output_of(std::move(command), STDOUT_FILENO));
   size_t echoed = 0;
   for (std::string function, text; std::getline(output, function);) {
     if (function.starts_with("0x")) {
@@ -120,9 +94,27 @@ std::string destructor_name(const std::string& function) {
   return function.substr(tilde, function.find_first_of("(<", tilde) - tilde);
 }
 
+std::function<Place()>& script_locator() {
+  static auto& locate = *new std::function<Place()>;
+  return locate;
+}
+
+Place& script_line() {
+  thread_local auto& place = *new Place;
+  return place;
+}
+
 }  // namespace
 
+void HostTrace::follow_script(std::function<Place()> locate) { script_locator() = std::move(locate); }
+bool HostTrace::is_script() { return static_cast<bool>(script_locator()); }
+
+void HostTrace::find_script_line() {
+  if (is_script()) script_line() = script_locator()();
+}
+
 HostTrace HostTrace::here() {
+  if (is_script()) return at_line(line_id(script_line()));
   std::array<void*, kFrames> returns{};
   const int count = backtrace(returns.data(), kFrames);
   HostTrace trace;
@@ -133,15 +125,16 @@ HostTrace HostTrace::here() {
 }
 
 HostTrace HostTrace::at_signal(const void* interrupted) {
+  find_script_line();
   HostTrace trace = here();
   const auto* exact = static_cast<const char*>(interrupted);
   std::ranges::replace(trace.instructions_, exact - 1, exact);
   return trace;
 }
 
-HostTrace HostTrace::in_kernel(LineId line) {
+HostTrace HostTrace::at_line(LineId line) {
   HostTrace trace;
-  trace.kernel_line_ = line;
+  trace.known_line_ = line;
   return trace;
 }
 
@@ -158,7 +151,7 @@ LineId HostTrace::line() const {
   for (const Frame& frame : frames_of(instructions_)) {
     if (frame.author == Author::kUser) return line_id(frame.place);
   }
-  return kernel_line_;
+  return known_line_;
 }
 
 std::optional<HostTrace::Destruction> HostTrace::destruction() const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <vector>
 
@@ -16,7 +17,13 @@ class HostTrace {
   static HostTrace at_signal(const void* interrupted);
 
   /// For work that a kernel asked for, on this line.
-  static HostTrace in_kernel(LineId line);
+  static HostTrace at_line(LineId line);
+
+  /// For host code that an interpreter runs. `locate` may wait for the interpreter, so it is only called from
+  /// find_script_line, which must come before the device is locked.
+  static void follow_script(std::function<Place()> locate);
+  static void find_script_line();
+  static bool is_script();
 
   /// The innermost line of the user's, or kNoLine in a program without debug information.
   LineId line() const;
@@ -36,7 +43,7 @@ class HostTrace {
 
  private:
   std::vector<const char*> instructions_;
-  LineId kernel_line_ = kNoLine;
+  LineId known_line_ = kNoLine;
 };
 
 }  // namespace emu

@@ -45,6 +45,10 @@ Author author_of(const std::string& file) {
   // nvcc's generated launch stubs carry the name of its temporary files.
   const bool installed = path.starts_with(toolkit) || mentions_any({"/usr/include/", "/include/c++/", "/lib/gcc/",
                                                                     "tmpxft_", ".cudafe1.", "nvcc_internal"});
+  // Python's own code, its packages and our launcher; and the lines of a source string that no file of the user's has.
+  if (mentions_any({"/lib/python3", "/lib64/python3", "-packages/", "/lib/lab/python/"}) || file.starts_with('<') ||
+      path.ends_with("<generated>"))
+    return Author::kSystem;
   if (!installed) return Author::kUser;
   return mentions_any({"/cub/", "/thrust/", "/cuda/std/", "/cuda/__", "/cooperative_groups"}) ? Author::kLibrary
                                                                                               : Author::kSystem;

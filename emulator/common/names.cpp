@@ -10,6 +10,8 @@
 #include <memory>
 #include <utility>
 
+#include "emulator/common/statements.h"
+
 namespace emu {
 namespace {
 
@@ -98,7 +100,7 @@ std::string demangled(std::string_view symbol) {
 }
 
 std::string plain_name(std::string_view symbol) {
-  const std::string name = without_brackets(demangled(symbol), "<(", ">)");
+  const std::string name = without_brackets(demangled(symbol), "<([", ">)]");
   const size_t separator = name.find_last_of(": ");
   return separator == kNowhere ? name : name.substr(separator + 1);
 }
@@ -114,9 +116,21 @@ bool is_reference(std::string_view symbol, size_t parameter) {
   return parameter < types.size() && types[parameter].ends_with('&');
 }
 
+std::string assigned_name(std::string_view source_line) {
+  const size_t start = std::min(source_line.find_first_not_of(" \t"), source_line.size());
+  const size_t end = source_line.find_first_of(" (,=", start);
+  if (end == kNowhere || !source_line.substr(end).starts_with(" = ")) return {};
+  return std::string(source_line.substr(start, end - start));
+}
+
+std::string name_given_at(const Place& place) {
+  return (is_python(place) ? assigned_name : allocated_name)(source_text(place));
+}
+
 std::string allocated_name(std::string_view source_line) {
-  const size_t ampersand = source_line.find('&', source_line.find("cuda"));
-  if (ampersand == kNowhere || ampersand > source_line.find(',', source_line.find("cuda"))) return {};
+  const size_t call = std::min(source_line.find("cuda"), source_line.find("cuMem"));
+  const size_t ampersand = source_line.find('&', call);
+  if (ampersand == kNowhere || ampersand > source_line.find(',', call)) return {};
   // Two allocations on one line cannot be told apart.
   if (source_line.find("lloc", ampersand) != kNowhere) return {};
   std::string name;

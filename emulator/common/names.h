@@ -5,6 +5,8 @@
 #include <string_view>
 #include <vector>
 
+#include "emulator/report/place.h"
+
 namespace emu {
 
 /// As C++ would spell it, with its scope and parameters. A name that is not mangled stays as it is.
@@ -21,5 +23,11 @@ bool is_reference(std::string_view symbol, size_t parameter);
 
 /// "d_grey" for a line such as `check(cudaMalloc((void**)&d_grey, n));`. Empty where no variable's address is taken.
 std::string allocated_name(std::string_view source_line);
+
+/// The same for Python's `d_grey = ...`.
+std::string assigned_name(std::string_view source_line);
+
+/// Whichever of the two fits the line's language.
+std::string name_given_at(const Place& place);
 
 }  // namespace emu

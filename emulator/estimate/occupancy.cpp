@@ -24,8 +24,10 @@ Occupancy occupancy_of(const GpuFigures& gpu, unsigned threads, unsigned registe
 }
 
 KernelResources resources_of(const Kernel& kernel, const EstimateRequest& request) {
-  const auto found = request.kernels.find(std::string(kernel.function->syntax->name));
-  return found != request.kernels.end() ? found->second : KernelResources{};
+  const Module& module = *kernel.function->module;
+  const auto& known = module.linked_with != nullptr ? module.resources : request.kernels;
+  const auto found = known.find(std::string(kernel.function->syntax->name));
+  return found != known.end() ? found->second : KernelResources{};
 }
 
 }  // namespace emu

@@ -45,7 +45,13 @@ const ptx::DebugInfo& Module::debug_info() {
   return *debug;
 }
 
+std::map<std::string, const ptx::DebugType*, std::less<>>& described_symbols() {
+  static auto& types = *new std::map<std::string, const ptx::DebugType*, std::less<>>;
+  return types;
+}
+
 const ptx::DebugType* Module::type_of(const ptx::Variable& variable) {
+  if (const auto told = described_symbols().find(variable.name); told != described_symbols().end()) return told->second;
   const auto found = debug_info().symbols.find(variable.name);
   return found == debug_info().symbols.end() ? nullptr : found->second;
 }
@@ -84,6 +90,7 @@ Module& Program::add_module(std::string_view text, std::string owned) {
 Function* Program::find_function(Module& module, std::string_view name) {
   if (const auto own = module.functions.find(name); own != module.functions.end()) return &own->second;
   for (Module& other : modules_) {
+    if (other.linked_with != module.linked_with) continue;
     const auto found = other.functions.find(name);
     if (found != other.functions.end() && found->second.syntax->visible) return &found->second;
   }
@@ -95,6 +102,7 @@ std::pair<Module*, const ptx::Variable*> Program::find_variable(Module& module, 
   if (own != module.variables.end() && !own->second->visible) return {&module, own->second};
   // Where several modules define a visible variable, as with templates, all of them use the first.
   for (Module& other : modules_) {
+    if (other.linked_with != module.linked_with) continue;
     const auto found = other.variables.find(name);
     if (found != other.variables.end() && found->second->visible) return {&other, found->second};
   }

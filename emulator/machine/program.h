@@ -11,6 +11,7 @@
 #include "emulator/machine/instruction.h"
 #include "emulator/memory/address_space.h"
 #include "emulator/ptx/debug_info.h"
+#include "emulator/report/gpu.h"
 
 namespace emu {
 
@@ -110,6 +111,9 @@ struct Module {
   std::unordered_map<std::string_view, Function> functions;
   std::unordered_map<std::string_view, const ptx::Variable*> variables;
   std::map<uint64_t, SourceFile> files;
+  /// The first of those that the driver has loaded together, which see only each other. Null for the program's own.
+  const Module* linked_with = nullptr;
+  std::map<std::string, KernelResources> resources;  ///< Of such a module's kernels, for an estimate.
 
   std::optional<ptx::DebugInfo> debug;
 
@@ -118,6 +122,9 @@ struct Module {
   /// Of a variable in shared, constant or global memory. Null without -G.
   const ptx::DebugType* type_of(const ptx::Variable& variable);
 };
+
+/// The types of variables that a script has told us of, by symbol.
+std::map<std::string, const ptx::DebugType*, std::less<>>& described_symbols();
 
 std::vector<size_t> parameter_offsets(const ptx::Function& kernel);
 

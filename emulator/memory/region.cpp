@@ -81,7 +81,7 @@ std::string region_name(const Region& region, LineId seen_from) {
   if (region.kind == RegionKind::kLocal) return "a local variable";
   const LineId line = region.allocated_at.line();
   if (line == kNoLine) return "a buffer";
-  const std::string name = allocated_name(source_text(place_of(line)));
+  const std::string name = name_given_at(place_of(line));
   return name.empty() ? "the buffer allocated at " + line_phrase(line, seen_from) : name;
 }
 

@@ -1,6 +1,7 @@
 // The part of Decoder that finds the user's variables, and the rows of their arrays, in -G code.
 #include <algorithm>
 
+#include "emulator/common/statements.h"
 #include "emulator/ops/decoder.h"
 
 namespace emu {
@@ -50,6 +51,19 @@ void find_rows(Code& code) {
   }
 }
 
+/// For `r1 = c ? r0 + 1 : r0`, nvcc copies r0 into a register that both branches write, and then says that r0 lives
+/// there. Such a register is the variable's own only if the source assigns to the variable between its writes.
+bool is_anothers(const Code& code, const Variable& variable, const Variable::Home& home) {
+  const auto writes = [&](const Instruction& each) { return std::ranges::count(each.out, home.value) != 0; };
+  if (home.kind != Variable::Home::kRegister || std::ranges::count_if(code.instructions, writes) < 2 ||
+      is_python(place_of(variable.declared)))
+    return false;
+  const auto last = std::find_if(code.instructions.rbegin(), code.instructions.rend(), writes).base();
+  return std::none_of(std::ranges::find_if(code.instructions, writes), last, [&](const Instruction& each) {
+    return each.line != kNoLine && assigns(statement_start(each.line), variable.name);
+  });
+}
+
 }  // namespace
 
 uint32_t Decoder::statement_at(std::string_view label, uint32_t otherwise) const {
@@ -97,8 +111,19 @@ void Decoder::find_variables() {
                         statement_at(known.scope.from, 0),
                         statement_at(known.scope.to, UINT32_MAX)};
       for (const ptx::DebugHome& home : known.homes) {
-        if (const auto place = home_of(home, variable)) variable.homes.push_back(*place);
+        std::optional<Variable::Home> place = home_of(home, variable);
+        if (!place) continue;
+        if (!variable.homes.empty() && is_anothers(code_, variable, *place))
+          *place = {variable.homes.back().kind, place->from, place->to, variable.homes.back().value,
+                    variable.homes.back().offset};
+        variable.homes.push_back(*place);
       }
+      // -G code uses no register twice, so a variable that has only one stays there.
+      const auto is_in_first = [&](const Variable::Home& home) {
+        return home.kind == Variable::Home::kRegister && home.value == variable.homes[0].value;
+      };
+      if (!variable.homes.empty() && std::ranges::all_of(variable.homes, is_in_first))
+        variable.homes[0].to = UINT32_MAX;
       code_.variables.push_back(std::move(variable));
     }
   }

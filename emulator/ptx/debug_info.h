@@ -19,6 +19,7 @@ struct DebugType {
   const DebugType* element = nullptr;  ///< Of an array, a pointer or a reference. Null for void.
   std::vector<size_t> lengths;         ///< Of an array's dimensions. 0 where one is not known.
   std::vector<Member> members;
+  bool has_one_subscript = false;  ///< Whether an element is written a[1, 2], as in Python.
 
   bool is_integer() const { return kind == kSigned || kind == kUnsigned; }
 };

@@ -41,13 +41,12 @@ Header read(const void* bytes) {
 
 }  // namespace
 
-std::string_view embedded_ptx(const void* wrapper) {
-  const auto outer = read<Wrapper>(wrapper);
-  if (outer.magic != kWrapperMagic || read<ContainerHeader>(outer.container).magic != kContainerMagic) {
-    throw SyntaxError("the fat binary has an unknown layout");
-  }
-  const auto container = read<ContainerHeader>(outer.container);
-  std::string_view entries(outer.container + container.header_bytes, container.payload_bytes);
+std::string_view embedded_ptx(const void* image) {
+  const char* start =
+      read<uint32_t>(image) == kWrapperMagic ? read<Wrapper>(image).container : static_cast<const char*>(image);
+  if (read<uint32_t>(start) != kContainerMagic) throw SyntaxError("the fat binary has an unknown layout");
+  const auto container = read<ContainerHeader>(start);
+  std::string_view entries(start + container.header_bytes, container.payload_bytes);
   while (entries.size() >= sizeof(EntryHeader)) {
     const auto entry = read<EntryHeader>(entries.data());
     if (entry.header_bytes < sizeof entry || entry.header_bytes > entries.size() ||

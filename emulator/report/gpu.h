@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <map>
 #include <string>
+#include <vector>
 
 namespace emu {
 
@@ -52,6 +53,9 @@ struct KernelResources {
   unsigned spill_bytes = 0;  ///< Of the stores and the loads in the code, each counted once.
 };
 
+/// By symbol, from what `ptxas -v` prints.
+std::map<std::string, KernelResources> parse_resources(const std::string& log);
+
 /// Which of a launch's blocks the estimate is made from.
 enum class Coverage : uint8_t {
   kWatchAll,
@@ -63,6 +67,7 @@ struct EstimateRequest {
   GpuFigures gpu;
   std::map<std::string, KernelResources> kernels;  ///< By symbol.
   Coverage coverage = Coverage::kWatchSample;
+  std::vector<std::string> assembler;  ///< The command that has given `kernels`, for PTX that is loaded later.
 
   [[nodiscard]] bool skips_blocks() const { return coverage == Coverage::kRunSample; }
 };

@@ -20,6 +20,11 @@ inline constexpr const char* kEstimate = "CUDA_EMULATOR_ESTIMATE";
 /// same sources.
 inline constexpr const char* kPtx = "CUDA_EMULATOR_PTX";
 
+/// For code that is compiled while the program runs. The first has the files, separated by line feeds, that its source
+/// may have come from. With "1" in the second it is optimised, and not compiled with -G.
+inline constexpr const char* kSources = "CUDA_EMULATOR_SOURCES";
+inline constexpr const char* kOptimise = "CUDA_EMULATOR_OPTIMISE";
+
 /// How many warp instructions may run without any block finishing, before that counts as an endless loop.
 inline constexpr const char* kMaxSteps = "CUDA_EMULATOR_MAX_STEPS";
 

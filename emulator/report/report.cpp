@@ -45,7 +45,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(GpuFigures::Calls, kernel, launch, wait, smal
                                    allocated_gigabyte)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(GpuFigures, name, architecture, multiprocessors, clock_mhz, l2_bytes, capacity,
                                    interval, latency, rate, call_us)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(EstimateRequest, gpu, kernels, coverage)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(EstimateRequest, gpu, kernels, coverage, assembler)
 
 namespace {
 

@@ -28,7 +28,7 @@ cudaError_t free_now(void* pointer, const char* function, std::initializer_list<
     if (pointer == nullptr) return;
     forbid_unsafe_call_in_capture(gpu);
     gpu.synchronise();
-    Region& region = region_to_free(gpu, pointer, function, kinds);
+    Region& region = region_to_free(gpu, pointer, as_called(function), kinds);
     gpu.call_time.add_free(region.size);
     gpu.memory.release(region, HostTrace::here());
   });

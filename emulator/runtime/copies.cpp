@@ -43,7 +43,9 @@ Layout in_volume(const cudaPitchedPtr& volume, cudaPos position) {
 
 cudaError_t copy_rows(const char* function, const Locate& to, const Locate& from, size_t width, size_t rows,
                       cudaMemcpyKind kind, Stream stream = {}) {
-  return call([&](Device& gpu) { copy(gpu, {function, {width, rows, 1}, stream}, to(gpu), from(gpu), kind); });
+  return call([&](Device& gpu) {
+    copy(gpu, {as_called(function), {width, rows, 1}, stream}, to(gpu), from(gpu), kind);
+  });
 }
 
 /// An array's rows have no padding here, so a run of bytes that wraps around them is one row.
@@ -55,7 +57,7 @@ cudaError_t copy_volume(const char* function, const cudaMemcpy3DParms* parameter
   return call([&](Device& gpu) {
     require(parameters != nullptr);
     const CopyRequest request = volume_request(gpu, function, *parameters);
-    copy(gpu, {function, request.transfer.box, stream}, request.to, request.from, request.kind);
+    copy(gpu, {as_called(function), request.transfer.box, stream}, request.to, request.from, request.kind);
   });
 }
 

@@ -32,6 +32,16 @@ int& chosen_device() {
   return ordinal;
 }
 
+const char*& driver_function() {
+  thread_local const char* function = nullptr;
+  return function;
+}
+
+bool& has_used_runtime() {
+  thread_local bool has_used = false;
+  return has_used;
+}
+
 cudaStream_t& default_stream_handle() {
   thread_local cudaStream_t handle = cudaStreamLegacy;
   return handle;
@@ -131,6 +141,7 @@ cudaError_t call(const std::function<void(Device&)>& body, AfterFault after_faul
   const std::scoped_lock lock(gpu.mutex);
   gpu.guard.lift();
   gpu.memory.current_device = chosen_device();
+  has_used_runtime() |= driver_function() == nullptr;
   ++gpu.calls_under_way;
   cudaError_t code = cudaSuccess;
   try {

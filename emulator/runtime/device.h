@@ -106,7 +106,14 @@ Device& device();
 /// This thread's.
 cudaError_t& last_error();
 int& chosen_device();
+const char*& driver_function();         ///< The one that the current call is made for, or null.
+bool& has_used_runtime();               ///< Other than through the driver, and to register device code.
 cudaStream_t& default_stream_handle();  ///< What the null stream means in the current call.
+
+/// The name that the user knows this call by.
+inline const char* as_called(const char* function) {
+  return driver_function() != nullptr ? driver_function() : function;
+}
 
 bool is_legacy_stream(cudaStream_t stream);
 

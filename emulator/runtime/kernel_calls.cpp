@@ -48,7 +48,7 @@ void refuse_private_pointers(const KernelCall& call) {
 DeviceRuntime::Reply KernelCalls::serve(Warp& warp, const Instruction& call, unsigned lane) {
   const Request request{warp, call, lane};
   const LineId line = warp.line(call);
-  const HostTrace where = line != kNoLine ? HostTrace::in_kernel(line) : warp.block->grid->launched_at;
+  const HostTrace where = line != kNoLine ? HostTrace::at_line(line) : warp.block->grid->launched_at;
   const Override site(gpu_.issued_at, &where);
   try {
     return answer_request(request);

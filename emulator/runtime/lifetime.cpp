@@ -143,7 +143,7 @@ void report_leak(const Region& region) {
       region.kind == RegionKind::kDevice || region.kind == RegionKind::kArray || region.is_host_visible();
   if (region.freed || !is_owned || region.kind == RegionKind::kRegistered) return;
   const LineId line = region.allocated_at.line();
-  if (line == kNoLine || region.allocated_at.from_library()) return;
+  if (line == kNoLine || region.allocated_at.from_library() || HostTrace::is_script()) return;
   report("leak", Severity::kWarning, line, [&]() -> Explanation {
     const char* release = region.kind == RegionKind::kPinned
                               ? "cudaFreeHost"

@@ -41,7 +41,7 @@ void** __cudaRegisterFatBinary(void* wrapper) {
   return reinterpret_cast<void**>(binaries);
 }
 
-void __cudaRegisterFatBinaryEnd(void** /*handle*/) {}
+void __cudaRegisterFatBinaryEnd(void** /*handle*/) { emu::has_used_runtime() = false; }
 void __cudaUnregisterFatBinary(void** /*handle*/) {}
 
 /// Stands in for the function that nvlink would generate for each object with relocatable device code.

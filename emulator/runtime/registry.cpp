@@ -52,6 +52,11 @@ void Registry::add_kernel(Binary& binary, const void* host_function, const std::
   kernels_.try_emplace(host_function, KernelEntry{&binary, name});
 }
 
+const void* Registry::add_kernel(Function& function) {
+  kernels_.try_emplace(&function, KernelEntry{.kernel = &program_.kernel_of(function)});
+  return &function;
+}
+
 void Registry::add_variable(Binary& binary, const void* host_variable, const std::string& name) {
   variables_.try_emplace(host_variable, &binary, name);
 }

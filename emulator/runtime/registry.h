@@ -30,6 +30,8 @@ class Registry {
 
   Binary& add_binary(const void* wrapper) { return binaries_.emplace_back(Binary{wrapper}); }
   void add_kernel(Binary& binary, const void* host_function, const std::string& name);
+  /// For one that has no stand-in. Returns what serves as that.
+  const void* add_kernel(Function& function);
   void add_variable(Binary& binary, const void* host_variable, const std::string& name);
 
   /// Null where nothing was registered at that address.

@@ -67,8 +67,11 @@ class End {
     refuse(cudaErrorInvalidValue, "bad-copy", [&](LineId line) -> Explanation {
       return {fmt::format("{} was asked to {} {} bytes {} {}.", transfer_.function, is_target_ ? "write" : "read",
                           span(), is_target_ ? "to" : "from", buffer(line)),
-              "Nothing was done. Sizes are in bytes, both here and where the buffer is allocated: elements times "
-              "sizeof the element."};
+              region_ != nullptr && layout_.address != region_->address
+                  ? "Nothing was done. Check where the copy starts, and its size. Adding to a pointer counts elements, "
+                    "but a size counts bytes."
+                  : "Nothing was done. Sizes are in bytes, both here and where the buffer is allocated: elements times "
+                    "sizeof the element."};
     });
   }
 

@@ -105,14 +105,19 @@ void tell_neighbours(Teller& teller, const TracedTouch& nearest, const std::vect
                          has_jumped ? "next" : "nearest", teller.name_of(teller.cell_of(told))));
   tell_store(teller, told);
   const TracedThread next{nearest.who.launch, nearest.who.block + 1};
-  const auto is_in_next = [&](const TracedTouch& store) {
-    return store.who.launch == next.launch && store.who.block == next.block;
+  const auto is_in_next = [&](const LineStep& step) { return step.launch == next.launch && step.block == next.block; };
+  const auto writes_as_others = [&](const LineStep& step) {
+    return is_in_next(step) && step.line == nearest.line &&
+           std::ranges::any_of(step.touches,
+                               [&](const MemoryTouch& touch) { return touch.flow == nearest.touch->flow; });
   };
-  if (std::ranges::any_of(stores, is_in_next) ||
-      std::ranges::none_of(teller.all.steps, [&](const LineStep& step) { return step.has(next); }))
+  if (std::ranges::none_of(teller.all.steps, is_in_next) || std::ranges::any_of(teller.all.steps, writes_as_others) ||
+      std::ranges::any_of(stores, [&](const TracedTouch& store) {
+        return store.who.launch == next.launch && store.who.block == next.block;
+      }))
     return;
-  teller.say(
-      fmt::format("The next block wrote nothing. {} ran these lines:", capitalised(thread_text(teller.all, next))));
+  teller.say(fmt::format("The next block wrote nothing to {}. {} ran these lines:", teller.buffer.name,
+                         capitalised(thread_text(teller.all, next))));
   teller.tell_lines(next, Teller::kFewLines);
 }
 

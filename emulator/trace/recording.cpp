@@ -25,6 +25,7 @@ std::string call_text(const Grid& grid) {
     const std::string value = value_text(*variable->type, bytes, grid.memory);
     arguments.push_back(value == variable->name ? value : variable->name + " = " + value);
   }
+  if (arguments.empty() && grid.kernel.parameter_bytes != 0) arguments.emplace_back("...");
   const std::string shared = grid.dynamic_shared_bytes != 0 ? fmt::format(", {}", grid.dynamic_shared_bytes) : "";
   return fmt::format("{}<<<{}, {}{}>>>({})", grid.kernel.name, dim3_text(grid.size, grid.block_size),
                      dim3_text(grid.block_size, grid.size), shared, fmt::join(arguments, ", "));
@@ -58,6 +59,13 @@ std::shared_ptr<TextureFetch> fetch_of(const Access& access) {
 bool only_returns(const Warp& warp, const Instruction& first) {
   return std::all_of(&first, &warp.frame->code->instructions.back(),
                      [](const Instruction& each) { return each.is_plain_copy; });
+}
+
+/// Where two branches meet there may be a few copies with no line of their own. They seem to go on with the last line
+/// of the branch above, so no lane comes to a line by them.
+bool only_joins(const Code& code, const Instruction& instruction) {
+  return &instruction != code.instructions.data() && (&instruction - 1)->position == instruction.position &&
+         (instruction.is_plain_copy || (instruction.control == Control::kBranch && !instruction.guarded));
 }
 
 class Recorder : public Observer {
@@ -247,6 +255,10 @@ class Recorder : public Observer {
     if (!is_users && state.is_open) return;
     const LineId line = statement_start(warp.line(instruction));
     LinePosition& position = state.positions[warp.frame->depth];
+    if (is_users && only_joins(*warp.frame->code, instruction)) {
+      for_each_lane(active, [&](unsigned lane) { active &= position.lines[lane] == line ? ~0U : ~(1U << lane); });
+      if (active == 0) return;
+    }
     Mask continuing = is_users ? 0 : active;
     for_each_lane(is_users ? active : 0, [&](unsigned lane) {
       const uint32_t at = instruction.statement;
@@ -298,7 +310,7 @@ class Recorder : public Observer {
   void note_variables(const Warp& warp, const WarpState& state, uint32_t past, bool at_test) {
     LineStep& step = all_.steps[state.step];
     const Moment moment{warp, *state.frame, state.last->statement + (state.last->control == Control::kNone ? past : 0)};
-    const bool is_for = statement_text(step.line).starts_with("for");
+    const bool is_for = is_loop(step.line) && statement_text(step.line).starts_with("for");
     for (const Variable* variable : variables_named(*state.frame->code, state.last->statement, step.line)) {
       const bool is_counter =
           is_for && variable->type->is_integer() && statement_start(variable->declared) == step.line;

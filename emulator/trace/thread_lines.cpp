@@ -8,6 +8,7 @@
 
 #include "emulator/checks/phrases.h"
 #include "emulator/checks/variables.h"
+#include "emulator/common/statements.h"
 #include "emulator/trace/wording.h"
 
 namespace emu {
@@ -27,6 +28,7 @@ struct LineVisits {
   Relevance relevance = Relevance::kNone;
   bool decides = false;
   size_t latest = 0;
+  std::set<std::string> declared;  ///< The variables that it declares.
 };
 
 /// The first three and the last.
@@ -86,6 +88,7 @@ std::string visits_text(std::vector<Visit> visits, std::set<std::string>& shown)
   std::vector<std::string> parts;
   for (const std::string& name : names) {
     const std::vector<std::string>& series = values[name];
+    if (!is_loop && series.size() < visits.size()) continue;  // Some of its values are not known.
     const bool is_steady = std::ranges::count(series, series.front()) == std::ssize(series);
     const std::string part = name + " = " + (is_steady ? series.front() : series_text(series));
     if (is_steady || shown.insert(part).second || is_loop) parts.push_back(part);
@@ -105,17 +108,19 @@ bool has_nothing_to_show(const LineVisits& line) {
   });
 }
 
-/// Of lines that there is no room for. The first variable of a line is usually the one that it sets.
+/// The variables that were set on lines which there is no room for, with their first values.
 std::string other_lines_text(std::vector<LineVisits> lines) {
-  constexpr size_t kMostValues = 8;
-  std::erase_if(lines, [](const LineVisits& line) { return line.decides || line.visits.front().values.empty(); });
+  constexpr size_t kMostValues = 10;
   std::ranges::sort(lines, {}, &LineVisits::latest);
   std::vector<std::string> parts;
-  for (const LineVisits& line : std::span(lines).last(std::min(lines.size(), kMostValues))) {
-    const auto& [name, value] = line.visits.front().values.front();
-    parts.push_back(fmt::format("{} = {} ({})", name, value, line_phrase(line.line, line.line)));
+  for (const LineVisits& line : lines) {
+    for (const auto& [name, value] : line.visits.front().values) {
+      if (line.declared.contains(name) || assigns(line.line, name))
+        parts.push_back(fmt::format("{} = {} ({})", name, value, line_phrase(line.line, line.line)));
+    }
   }
-  return parts.empty() ? "" : "Lines that are not shown had " + list_phrase(parts);
+  parts.erase(parts.begin(), parts.end() - static_cast<ptrdiff_t>(std::min(parts.size(), kMostValues)));
+  return parts.empty() ? "" : "Lines that are not shown set " + list_phrase(parts);
 }
 
 }  // namespace
@@ -136,6 +141,11 @@ std::vector<StoryLine> thread_lines(const Recording& recording, const TracedThre
     if (relevant.empty() || relevant.contains(i))
       line.relevance = std::max(line.relevance, relevant.empty() ? Relevance::kValue : relevant.at(i));
     line.decides |= step.decides;
+    for (const Snapshot& snapshot : step.variables) {
+      const Variable& variable = *snapshot.variable;
+      if (!variable.is_parameter && statement_start(variable.declared) == step.line)
+        line.declared.insert(variable.name);
+    }
     line.latest = i;
   }
   std::erase_if(lines, [](const LineVisits& line) { return line.relevance == Relevance::kNone && !line.decides; });

@@ -62,6 +62,8 @@ struct ExecArguments {
   int memory_gib = 0;  ///< The same.
   std::string backend = "auto";
   std::vector<std::string> program_arguments;
+  bool is_script = false;  ///< Whether the command is `python`, which has one file.
+  bool own_packages = false;
 };
 
 struct TraceArguments {

@@ -10,6 +10,7 @@
 #include "grader/output/json.h"
 #include "grader/output/text.h"
 #include "grader/pipeline/compile/course_flags.h"
+#include "grader/pipeline/compile/script.h"
 #include "grader/pipeline/estimate/advice.h"
 #include "grader/pipeline/estimate/gpu_file.h"
 #include "grader/pipeline/estimate/resources.h"
@@ -21,7 +22,8 @@
 namespace lab {
 namespace {
 
-BuildRequest request_of(const ExecArguments& arguments, const Course& course) {
+/// None means the emulator.
+std::optional<Gpu> gpu_for(const ExecArguments& arguments) {
   if (arguments.counters && arguments.backend == "gpu") {
     throw UsageError("--counters come from the emulator. On a GPU, Nsight Compute (ncu) measures the same things.");
   }
@@ -37,12 +39,20 @@ BuildRequest request_of(const ExecArguments& arguments, const Course& course) {
   if (arguments.devices != 0 && arguments.backend == "gpu")
     throw UsageError("--devices is for the emulator. On real GPUs, CUDA_VISIBLE_DEVICES chooses among them.");
   if (arguments.memory_gib != 0 && arguments.backend == "gpu") throw UsageError("--memory is for the emulator.");
+  const bool needs_emulator = estimates || arguments.counters || arguments.check_all || !arguments.order.empty() ||
+                              arguments.devices != 0 || arguments.memory_gib != 0;
+  return choose_gpu(needs_emulator ? "emulator" : arguments.backend);
+}
+
+BuildRequest request_of(const ExecArguments& arguments, const Course& course) {
   BuildRequest request{.own_headers_first = true,
                        .defines = arguments.defines,
                        .libraries = arguments.libraries,
                        .limits = compile_limits(course)};
   for (const std::string& file : arguments.files) {
     Source source = load_source(file);
+    if (source.file.extension() == ".py" && !arguments.is_script)
+      throw UsageError("exec is for C++. Run a script with: " + lab_command(course) + " python " + shell_word(file));
     if (!is_header(file)) request.sources.push_back(std::move(source));  // `exec *` names headers too.
   }
   if (request.sources.empty()) throw UsageError("exec needs a .cu or .cpp file; headers are not compiled alone.");
@@ -51,11 +61,9 @@ BuildRequest request_of(const ExecArguments& arguments, const Course& course) {
     request.include_folders.emplace_back(folder);
   }
   apply_nvcc_flags(arguments.nvcc_flags, request);
-  const bool needs_emulator = estimates || arguments.counters || arguments.check_all || !arguments.order.empty() ||
-                              arguments.devices != 0 || arguments.memory_gib != 0;
-  request.gpu = choose_gpu(needs_emulator ? "emulator" : arguments.backend);
+  request.gpu = gpu_for(arguments);
   request.emulated = !request.gpu;
-  request.optimised = estimates || arguments.counters;
+  request.optimised = !arguments.gpu.empty() || arguments.counters;
   return request;
 }
 
@@ -108,7 +116,9 @@ int exec_command(const ExecArguments& arguments) {
       write_file(arguments.json_file, program_json(findings, launches, arguments.counters));
   };
 
-  const Build built = build(request);
+  const Build built = arguments.is_script
+                          ? prepare_script({arguments.files.front(), arguments.own_packages}, request.gpu)
+                          : build(request);
   const Executable& program = built.executable_for(request.gpu);
   if (program.failure) {
     print_findings(program.failure->findings);
@@ -146,6 +156,7 @@ int exec_command(const ExecArguments& arguments) {
 
   const std::optional<Failure> failure = judge_execution(execution);
   std::vector<Finding> findings = failure ? failure->findings : execution.findings;
+  if (arguments.is_script) use_terms_of(request.sources.front(), findings);
   const std::vector<KernelProfile> launches = locate_launches(execution.launches, *built.workspace);
   if (arguments.counters)
     (void)std::fputs(profile_text(profile_of(launches), style_for(STDERR_FILENO)).c_str(), stderr);

@@ -174,7 +174,8 @@ void add_trace(CLI::App& app, Action& action) {
   CLI::App& command = *app.add_subcommand("trace", "Follow one thread line by line, here and on a page; needs no GPU");
   command.footer("With no options, an exercise shows the first wrong element of its smallest failing case.");
   TraceArguments& arguments = bind(command, action, trace_command);
-  command.add_option("exercise", arguments.target, "The exercise, or the .cu file of a whole program")->required();
+  command.add_option("exercise", arguments.target, "The exercise, the .cu file of a whole program, or a .py script")
+      ->required();
   command.add_option("argument", arguments.program_arguments, "After --, the program's own arguments");
   add_answer_choice(command, arguments.answer);
   add_seed(command, arguments.seed, "Make the same random cases as an earlier grading");
@@ -218,6 +219,23 @@ ExecArguments take_foreign_words(std::vector<std::string>& words) {
   return taken;
 }
 
+void add_emulator_options(CLI::App& command, ExecArguments& arguments) {
+  command.add_option("--json", arguments.json_file, "Write findings and launches to this file")->type_name("FILE");
+  command.add_flag("--counters", arguments.counters, "Count what each line costs, and check bounds only");
+  add_estimate(command, arguments.gpu, "Estimate each launch's time on this GPU, such as h100, and check bounds only");
+  command.add_flag("--check-all", arguments.check_all, "Check every block of long kernels, and not a sample");
+  command.add_option("--order", arguments.order, "The emulator's order of blocks and warps; a number shuffles them")
+      ->type_name("ascending|descending|SEED")
+      ->check((CLI::IsMember({"ascending", "descending"}) | CLI::TypeValidator<unsigned>()).description(""));
+  command.add_option("--devices", arguments.devices, "How many GPUs the emulator shows to the program (1)")
+      ->type_name("COUNT")
+      ->check(CLI::Range(1, emu::option::kMostDevices).description(""));
+  command.add_option("--memory", arguments.memory_gib, "The emulated device's memory (4)")
+      ->type_name("GIB")
+      ->check(CLI::Range(1, emu::option::kMostGib).description(""));
+  add_backend(command, arguments.backend);
+}
+
 void add_exec(CLI::App& app, Action& action, ExecArguments taken) {
   CLI::App& command = *app.add_subcommand("exec", "Build and run any CUDA program, and name its mistakes");
   command.footer(
@@ -233,20 +251,27 @@ void add_exec(CLI::App& app, Action& action, ExecArguments taken) {
   add_repeated("-I", arguments.include_folders, "DIR", "Look for headers here too");
   add_repeated("-D", arguments.defines, "NAME[=VALUE]", "Define a macro");
   add_repeated("-l", arguments.libraries, "LIBRARY", "Link with a library");
-  command.add_option("--json", arguments.json_file, "Write findings and launches to this file")->type_name("FILE");
-  command.add_flag("--counters", arguments.counters, "Count what each line costs, and check bounds only");
-  add_estimate(command, arguments.gpu, "Estimate each launch's time on this GPU, such as h100, and check bounds only");
-  command.add_flag("--check-all", arguments.check_all, "Check every block of long kernels, and not a sample");
-  command.add_option("--order", arguments.order, "The emulator's order of blocks and warps; a number shuffles them")
-      ->type_name("ascending|descending|SEED")
-      ->check((CLI::IsMember({"ascending", "descending"}) | CLI::TypeValidator<unsigned>()).description(""));
-  command.add_option("--devices", arguments.devices, "How many GPUs the emulator shows to the program (1)")
-      ->type_name("COUNT")
-      ->check(CLI::Range(1, emu::option::kMostDevices).description(""));
-  command.add_option("--memory", arguments.memory_gib, "The emulated device's memory (4)")
-      ->type_name("GIB")
-      ->check(CLI::Range(1, emu::option::kMostGib).description(""));
-  add_backend(command, arguments.backend);
+  add_emulator_options(command, arguments);
+}
+
+/// Takes out all that follows the first .py file.
+std::vector<std::string> take_script_words(std::vector<std::string>& words) {
+  const auto script = std::ranges::find_if(words, [](const std::string& word) { return word.ends_with(".py"); });
+  if (script == words.end()) return {};
+  std::vector<std::string> taken(script + 1, words.end());
+  words.erase(script + 1, words.end());
+  return taken;
+}
+
+void add_python(CLI::App& app, Action& action, std::vector<std::string> taken) {
+  CLI::App& command = *app.add_subcommand("python", "Run a PyCUDA or Numba script, and name its mistakes");
+  command.footer("Whatever follows the script is passed to it.");
+  ExecArguments& arguments = bind(command, action, exec_command);
+  arguments.is_script = true;
+  arguments.program_arguments = std::move(taken);
+  command.add_option("script", arguments.files, "Its .py file")->required()->expected(1)->allow_extra_args(false);
+  command.add_flag("--own-packages", arguments.own_packages, "Use the lab's PyCUDA and Numba, even if you have some");
+  add_emulator_options(command, arguments);
 }
 
 void add_course_command(CLI::App& app, Action& action, const Exercise& exercise, const CourseCommand& declared) {
@@ -454,6 +479,7 @@ int dispatch(int argc, char** argv) {
   add_trace(app, action);
   add_profile(app, action);
   add_exec(app, action, first == "exec" ? take_foreign_words(words) : ExecArguments{});
+  add_python(app, action, first == "python" ? take_script_words(words) : std::vector<std::string>());
   app.add_subcommand("nvcc", "Stand in for nvcc, and build programs that run on the emulator");
   add_sweep(app, action);
   add_bench(app, action);

@@ -10,8 +10,10 @@
 #include "grader/output/report/report_page.h"
 #include "grader/output/text.h"
 #include "grader/output/trace_text.h"
+#include "grader/pipeline/compile/script.h"
 #include "grader/pipeline/judge/ending.h"
 #include "grader/support/errors.h"
+#include "grader/support/text.h"
 
 namespace lab {
 namespace {
@@ -105,8 +107,12 @@ Traced trace_program(const Course& course, const TraceArguments& arguments, emu:
     std::tie(request.element, request.block) =
         std::pair(parse_element(arguments.element, "", std::nullopt), std::vector<unsigned>());
   const Source source = load_source(arguments.target);
+  const bool is_script = source.file.extension() == ".py";
   const Build built =
-      build({.sources = {source}, .own_headers_first = true, .optimised = false, .limits = compile_limits(course)});
+      is_script
+          ? prepare_script({arguments.target}, std::nullopt)
+          : build(
+                {.sources = {source}, .own_headers_first = true, .optimised = false, .limits = compile_limits(course)});
   if (const auto& failure = built.emulated.failure) return {.findings = failure->findings, .verdict = failure->verdict};
   Command command{.words = arguments.program_arguments, .limits = run_limits(course, course.limits.program_seconds)};
   const fs::path file = ask_for_trace(request, built, command);
@@ -114,6 +120,8 @@ Traced trace_program(const Course& course, const TraceArguments& arguments, emu:
   const Failure ending = judge_execution(execution).value_or(Failure{Verdict::kPass, execution.findings});
   Traced traced{shown(source.file), source, locate_trace(read_trace(file), *built.workspace), ending.findings,
                 ending.verdict};
+  if (is_script) use_terms_of(source, traced.findings);
+  if (is_script && execution.process.code != 0 && traced.findings.empty()) note(printable(execution.process.output));
   if (!arguments.element.empty() && traced.located.story.empty()) {
     throw UsageError(
         traced.located.trace.is_cut
@@ -136,7 +144,8 @@ int trace_command(const TraceArguments& arguments) {
                                   .block = arguments.block.empty() ? std::vector{0U} : arguments.block,
                                   .thread = arguments.thread};
   const fs::path target = arguments.target;
-  const bool is_program = target.extension() == ".cu" && target.filename() != "student_func.cu";
+  const bool is_program =
+      target.extension() == ".py" || (target.extension() == ".cu" && target.filename() != "student_func.cu");
   const Traced traced = (is_program ? trace_program : trace_exercise)(course, arguments, request);
   const Style style = style_for(STDOUT_FILENO);
   const LocatedTrace& located = traced.located;

@@ -33,6 +33,10 @@ struct Installation {
 
   /// Our cuBLAS, cuFFT and cuRAND. The file is missing where the toolkit has none of their headers.
   [[nodiscard]] std::filesystem::path emulated_libraries() const { return libraries / "libemulated_libraries.so"; }
+
+  /// Our driver API, and what stands before NVRTC; and then NVRTC itself, where the toolkit has it.
+  [[nodiscard]] std::filesystem::path emulated_driver() const { return libraries / "libemulated_driver.a"; }
+  [[nodiscard]] std::filesystem::path nvrtc() const { return cuda_libraries / "libnvrtc.so"; }
 };
 
 const Installation& installation();

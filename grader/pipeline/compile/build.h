@@ -1,6 +1,7 @@
 // The first stage: from sources to programs for the emulator and for a GPU.
 #pragma once
 
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -56,6 +57,8 @@ struct Executable {
   std::optional<Failure> failure;
   std::vector<Finding> warnings;
   Objection objection = Objection::kNone;
+  std::vector<std::string> arguments;  ///< Those that come before the user's.
+  std::map<std::string, std::string> environment;
 };
 
 struct Build {

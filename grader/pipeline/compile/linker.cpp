@@ -149,8 +149,13 @@ Executable link_emulated(const Workspace& workspace, BuildRequest request, const
   // An answer's marks and rules rest on its kernels alone, so only a whole program gets our cuBLAS and its kin.
   const bool wants_libraries = request.harness.empty() && misses_nvidia_function(done);
   if (wants_libraries) build_part("emulated_program");
-  if (wants_libraries && fs::exists(installation().emulated_libraries())) {
-    runtime.insert(runtime.begin(), installation().emulated_libraries().string());
+  if (wants_libraries) {
+    const Installation& lab = installation();
+    Words ours = {lab.emulated_driver()};
+    if (fs::exists(lab.emulated_libraries())) ours.push_back(lab.emulated_libraries());
+    if (contains(done.result.output, "nvrtc") && fs::exists(lab.nvrtc()))
+      ours.insert(ours.end(), {lab.nvrtc(), "-Xlinker", "-rpath=" + lab.cuda_libraries.string()});
+    runtime.insert(runtime.begin(), ours.begin(), ours.end());
     done = link(workspace, request, objects.files, runtime, file);
   }
   if (const std::string stubs = unsupported_stubs(done.result.output); !stubs.empty()) {

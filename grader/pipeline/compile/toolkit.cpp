@@ -25,7 +25,10 @@ void write_libraries(const fs::path& folder) {
     for (const char* ending : {".so", "_static.a"}) update_file(folder / ("lib" + name + ending), script);
   };
   for (const char* name : {"cublas", "cublasLt", "cufft", "curand"}) write(name, libraries + runtime);
-  for (const char* name : {"cudart", "cuda", "nvToolsExt"}) write(name, runtime);
+  for (const char* name : {"cudart", "nvToolsExt"}) write(name, runtime);
+  const std::string driver = fmt::format("INPUT(\"{}\" -lstdc++ -ldl)\n", lab.emulated_driver().string());
+  write("cuda", driver + runtime);
+  if (fs::exists(lab.nvrtc())) write("nvrtc", driver + fmt::format("INPUT(\"{}\")\n", lab.nvrtc().string()) + runtime);
   for (const char* file : {"libcudadevrt.a", "libculibos.a"}) update_file(folder / file, runtime);
 }
 

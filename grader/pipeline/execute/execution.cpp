@@ -29,6 +29,12 @@ std::string ptx_list(const Build& build) {
   return joined(std::vector<std::string>(build.optimised_ptx.begin(), build.optimised_ptx.end()), "\n");
 }
 
+std::string source_list(const Build& build) {
+  std::string list;
+  for (const Source& source : build.workspace->sources()) list += fs::absolute(source.file).string() + '\n';
+  return list;
+}
+
 Finding finding_of(const emu::Finding& found, const Workspace& workspace) {
   return {found.kind,
           found.message,
@@ -75,8 +81,11 @@ ProcessResult run_with_room(const Command& command, const Workspace& workspace) 
 }  // namespace
 
 Execution execute(const Build& build, Mode mode, Command command, uint64_t max_steps, std::vector<fs::path> replies) {
+  const Executable& program = mode == Mode::kNative ? build.native : build.emulated;
+  command.words.insert(command.words.begin(), program.arguments.begin(), program.arguments.end());
+  command.words.insert(command.words.begin(), program.file.string());
+  command.environment.insert(program.environment.begin(), program.environment.end());
   if (mode == Mode::kNative) {
-    command.words.insert(command.words.begin(), build.native.file.string());
     // Otherwise each kernel is loaded at its first launch, which would be timed with it.
     command.environment.insert({"CUDA_MODULE_LOADING", "EAGER"});
     confine(command, *build.workspace, mode, replies);
@@ -85,7 +94,6 @@ Execution execute(const Build& build, Mode mode, Command command, uint64_t max_s
 
   const fs::path report_file = report_file_of(build);
   fs::remove_all(report_file);
-  command.words.insert(command.words.begin(), build.emulated.file.string());
   replies.push_back(report_file);
   confine(command, *build.workspace, mode, replies);
   const fs::path progress_file = is_progress_shown() && !command.sandbox ? build.workspace->folder() / "progress" : "";
@@ -108,6 +116,8 @@ Execution execute(const Build& build, Mode mode, Command command, uint64_t max_s
        {emu::option::kChecks, mode == Mode::kChecked || mode == Mode::kScreened ? "all" : "bounds"},
        {emu::option::kCounters, mode == Mode::kCounted ? "1" : ""},
        {emu::option::kPtx, mode == Mode::kChecked ? "" : ptx_list(build)},
+       {emu::option::kSources, source_list(build)},
+       {emu::option::kOptimise, mode == Mode::kChecked ? "" : "1"},
        {emu::option::kMaxSteps, max_steps == 0 ? "" : std::to_string(max_steps)}});
   Execution execution{mode, run_with_room(command, *build.workspace)};
   if (command.sandbox && is_plain_file(report_file) && fs::file_size(report_file) > kMaxReportBytes) {

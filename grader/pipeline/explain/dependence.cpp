@@ -284,10 +284,7 @@ std::vector<std::string> dependence_sentences(const Answer& answer, const Build&
                           effect_sentence(test, probes[i], effects[i]));
       break;
     }
-    if (has_wrong_inputs) continue;
-    if (n == 0 && missing.empty() && spare.empty())
-      sentences.emplace_back("The right inputs reached your value, but they have the wrong effect on it.");
-    sentences.push_back(effect_sentence(test, probes[i], effects[i]));
+    if (!has_wrong_inputs) sentences.push_back(effect_sentence(test, probes[i], effects[i]));
   }
   return sentences;
 }

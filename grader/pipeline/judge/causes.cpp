@@ -94,8 +94,9 @@ std::optional<Finding> one_value(const Scene& scene) {
     return Finding{"constant",
                    fmt::format("Every {} of {} is {}, whatever the input.", scene.noun, scene.buffer, value)};
   }
-  // Scattered cells of one value may as well be a wrong branch or a clamp, so only a solid gap is named.
-  if (has_wrong_inside(scene, filled) && first < filled.last) return std::nullopt;
+  // One value may as well come from a wrong branch or a clamp, so only a solid gap of zeros is named.
+  if ((has_wrong_inside(scene, filled) && first < filled.last) || output.get(first * output.shape.channels) != 0)
+    return std::nullopt;
   return gap_finding(scene, fmt::format("Holding {}, whatever their input", value));
 }
 
@@ -144,7 +145,8 @@ std::optional<Finding> rounding(const Scene& scene) {
   }
   if (errors.largest > 1) return std::nullopt;
   const char* direction = errors.too_low == 0 ? "too high" : errors.too_high == 0 ? "too low" : "off";
-  return Finding{"rounding", fmt::format("{} are {} by exactly 1.", scene.share(scene.wrong.count), direction)};
+  return Finding{"rounding", fmt::format("{} are {} by exactly 1.", scene.share(scene.wrong.count), direction),
+                 "That comes from rounding the wrong way, or from a count that starts or stops one step off."};
 }
 
 Finding differs(const Scene& scene) {

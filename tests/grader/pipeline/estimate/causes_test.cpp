@@ -37,7 +37,7 @@ TEST(Causes, EachFlawIsNamedWithItsLineWhetherBlocksAreSkippedOrNot) {
 }
 
 TEST(Resources, ComeFromTheLogOfPtxas) {
-  const auto kernels = parse_resources(
+  const auto kernels = emu::parse_resources(
       "ptxas info    : Compiling entry function 'a' for 'sm_90'\n"
       "ptxas info    : Function properties for a\n"
       "    96 bytes stack frame, 40 bytes spill stores, 64 bytes spill loads\n"

@@ -1,0 +1,85 @@
+"""Compares NumPy's types with those of a kernel's parameters. On a GPU, nothing does."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from emulated_cuda import Parameter, describe_array, report
+
+_C_NAMES = {"f4": "float", "f8": "double", "i1": "char", "i2": "short", "i4": "int", "i8": "long long"}
+_NUMPY_KINDS = {"f": "float", "i": "int", "u": "uint"}
+
+
+@dataclass
+class Contents:
+    """What an array or a NumPy number holds. It does not keep the array alive."""
+
+    dtype: Any
+    is_fortran: bool
+
+    @staticmethod
+    def of(value: Any) -> "Contents | None":
+        if not hasattr(value, "dtype"):
+            return None
+        return Contents(value.dtype, value.flags.f_contiguous and not value.flags.c_contiguous)
+
+
+def _c_name(parameter: Parameter) -> str:
+    kind = parameter.kind.decode()
+    name = _C_NAMES.get(f"{kind.replace('u', 'i')}{parameter.number_bytes}", "other")
+    return "unsigned " + name if kind == "u" else name
+
+
+def _fits(dtype: Any, parameter: Parameter) -> bool:
+    """Signs are not compared, and a pointer to bytes may point to anything."""
+    kind = parameter.kind.decode()
+    if dtype.kind == "V":
+        return parameter.element_bytes in (0, dtype.itemsize) or parameter.element_bytes == parameter.number_bytes
+    if kind not in _NUMPY_KINDS or (parameter.is_pointer and parameter.element_bytes == 1):
+        return True
+    number_bytes = dtype.itemsize // 2 if dtype.kind == "c" else dtype.itemsize
+    return bool((dtype.kind in "fc") == (kind == "f") and number_bytes == parameter.number_bytes)
+
+
+def _report_type(kernel: str, parameter: Parameter, dtype: Any, use: str) -> None:
+    subject = f"{kernel}'s parameter {parameter.name.decode()}"
+    if dtype.kind == "V":
+        message = f"{subject} has structs of {parameter.element_bytes} bytes, but {use} structs of {dtype.itemsize}."
+        advice = "Compare the fields' types and order. With align=True, NumPy pads a struct as C++ does."
+        report("argument-type", message, advice, is_error=True)
+        return
+    right = f"np.{_NUMPY_KINDS[parameter.kind.decode()]}{8 * parameter.number_bytes}"
+    if parameter.is_pointer:
+        message = f"{subject} points to {_c_name(parameter)} values, but {use} {dtype.name} values."
+        advice = f"Nothing converts them. Make the array with dtype={right}, or convert it with .astype({right})."
+    else:
+        message = f"{subject} has the type {_c_name(parameter)}, but it was given a NumPy {dtype.name}."
+        advice = f"Nothing converts it. Pass {right}(...)."
+    # A kernel may mean to read small integers several at a time.
+    is_packed = dtype.kind in "iub" and parameter.kind != b"f" and dtype.itemsize < parameter.number_bytes
+    report("argument-type", message, advice, is_error=not (parameter.is_pointer and is_packed))
+
+
+def check_argument(kernel: str, parameter: Parameter, contents: Contents, address: int) -> None:
+    """`address` is 0 for what is passed by value."""
+    name = parameter.name.decode()
+    if parameter.is_pointer != (address != 0):
+        # Managed memory, an address as a number, and the bytes of a struct are all NumPy's own objects.
+        return
+    if address != 0:
+        describe_array(address, name, parameter.kind.decode(), parameter.element_bytes, ())
+    if not _fits(contents.dtype, parameter):
+        _report_type(kernel, parameter, contents.dtype, "its array has" if address != 0 else "it was given")
+    if contents.is_fortran and address != 0:
+        report(
+            "array-order",
+            f"The array for {kernel}'s parameter {name} is in Fortran order: it lies in memory column by column.",
+            "An index such as row * columns + column expects C order. np.ascontiguousarray makes such a copy. "
+            "A transposed array, such as a.T, is usually in Fortran order.",
+            is_error=False,
+        )
+
+
+def check_result(kernel: str, parameter: Parameter, contents: Contents) -> None:
+    """For the array into which that parameter's memory is copied."""
+    if parameter.name and parameter.is_pointer and not _fits(contents.dtype, parameter):
+        _report_type(kernel, parameter, contents.dtype, "they are copied into an array of")

@@ -1,0 +1,94 @@
+"""Finds the Python to run a script with: packages.py REPLY CACHE CUDA_MAJOR active|own SCRIPT
+
+That is this one, if it has the CUDA packages that the script imports. Otherwise it is the lab's own virtual
+environment, which gets them when they are first needed. The interpreter's path is written to the file REPLY.
+"""
+
+from __future__ import annotations
+
+import ast
+import fcntl
+import importlib.util
+import os
+import shlex
+import subprocess
+import sys
+from pathlib import Path
+
+FAILED = 3
+NUMPY = "numpy==2.2.6"  # numba-cuda 0.30 does not work with NumPy 2.5.
+
+# By the name that a script imports: the module that shows it is there, and versions that are known to work.
+KNOWN = {
+    "numpy": ("numpy", [NUMPY]),
+    "pycuda": ("pycuda", [NUMPY, "pycuda==2026.1"]),
+    "numba": ("numba_cuda", [NUMPY, "numba-cuda[cu{major}]==0.30.4", "numba==0.68.1", "cuda-core==1.3.1"]),
+}
+
+
+def imports_of(script: Path) -> set[str]:
+    """With those of the modules beside it that it imports. A syntax error is for Python itself to report."""
+    found: set[str] = set()
+    unread = [script]
+    while unread:
+        try:
+            nodes = list(ast.walk(ast.parse(unread.pop().read_bytes())))
+        except (OSError, SyntaxError, ValueError):
+            continue
+        modules = [alias.name for node in nodes if isinstance(node, ast.Import) for alias in node.names]
+        modules += [node.module for node in nodes if isinstance(node, ast.ImportFrom) and node.module]
+        for name in {module.split(".")[0] for module in modules} - found:
+            found.add(name)
+            unread += [script.parent / f"{name}.py", *(script.parent / name).glob("**/*.py")]
+    return found
+
+
+def say(text: str) -> None:
+    print("lab:", text, file=sys.stderr, flush=True)
+
+
+def run(words: list[str], advice: str) -> None:
+    done = subprocess.run(words, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
+    if done.returncode != 0:
+        sys.stderr.buffer.write(b"".join(done.stdout.splitlines(keepends=True)[-20:]))
+        say(f"{shlex.join(words)} failed. {advice}")
+        sys.exit(FAILED)
+
+
+def own_python(folder: Path, requirements: list[str]) -> Path:
+    python = folder / "bin" / "python"
+    record = folder / "installed.txt"
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    with open(f"{folder}.lock", "w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        installed = record.read_text().split() if record.exists() and python.exists() else []
+        if missing := [each for each in requirements if each not in installed]:
+            if os.environ.get("LAB_INSTALL") == "none":
+                say(f"LAB_INSTALL is none, and this script needs: python3 -m pip install {shlex.join(missing)}")
+                sys.exit(FAILED)
+            say(f"installing {', '.join(missing)} in {folder}. This happens once, and may take a few minutes.")
+            if not installed:
+                run([sys.executable, "-m", "venv", "--clear", str(folder)], "On Debian and Ubuntu, install python3-venv.")
+            run(
+                [str(python), "-m", "pip", "install", *requirements],
+                "It needs a network and Python 3.10 to 3.13. PyCUDA also needs Python's headers (python3-dev).",
+            )
+            record.write_text("\n".join(installed + missing))
+    return python
+
+
+def main() -> None:
+    reply, cache, major, choice, script = sys.argv[1:]
+    if sys.version_info[:2] < (3, 10):  # noqa: UP036
+        say(f"this needs Python 3.10 or later, and {sys.executable} is older.")
+        sys.exit(FAILED)
+    needed = [KNOWN[name] for name in sorted(imports_of(Path(script)) & KNOWN.keys())]
+    python = Path(sys.executable)
+    if needed and (choice == "own" or not all(importlib.util.find_spec(module) for module, _ in needed)):
+        folder = Path(cache) / f"python-{sys.version_info.major}.{sys.version_info.minor}-cuda-{major}"
+        python = own_python(folder, sorted({each.format(major=major) for _, versions in needed for each in versions}))
+    Path(reply).write_bytes(os.fsencode(python))
+
+
+if __name__ == "__main__":
+    main()
