@@ -27,10 +27,13 @@ std::string origin_sentence(const Grid& grid, const Origin& origin) {
 std::optional<size_t> nearest_written(const Region& region, size_t offset) {
   constexpr size_t kFarthest = 1 << 16;
   if (!region.defined) return std::nullopt;
-  const uint8_t* defined = region.defined.get();
+  const auto is_set = [&](size_t at) {
+    return region.defined.get()[at] == UINT8_MAX && (!region.spoilt || region.spoilt.get()[at] == 0);
+  };
+  if (is_set(offset)) return std::nullopt;  // The store that is being reported has written there.
   for (size_t distance = 1; distance < kFarthest; ++distance) {
-    if (distance <= offset && defined[offset - distance] != 0) return offset - distance;
-    if (offset + distance < region.size && defined[offset + distance] != 0) return offset + distance;
+    if (distance <= offset && is_set(offset - distance)) return offset - distance;
+    if (offset + distance < region.size && is_set(offset + distance)) return offset + distance;
   }
   return std::nullopt;
 }

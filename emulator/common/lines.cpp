@@ -6,6 +6,8 @@
 #include <fstream>
 #include <map>
 
+#include "emulator/common/settings.h"
+
 namespace emu {
 namespace {
 
@@ -45,8 +47,9 @@ Author author_of(const std::string& file) {
   // nvcc's generated launch stubs carry the name of its temporary files.
   const bool installed = path.starts_with(toolkit) || mentions_any({"/usr/include/", "/include/c++/", "/lib/gcc/",
                                                                     "tmpxft_", ".cudafe1.", "nvcc_internal"});
-  // Python's own code, its packages and our launcher; and the lines of a source string that no file of the user's has.
-  if (mentions_any({"/lib/python3", "/lib64/python3", "-packages/", "/lib/lab/python/"}) || file.starts_with('<') ||
+  // The names in angle brackets are those of code that a library has generated.
+  const auto holds_it = [&](const std::string& folder) { return path.starts_with(folder); };
+  if (std::ranges::any_of(settings().library_folders, holds_it) || file.starts_with('<') ||
       path.ends_with("<generated>"))
     return Author::kSystem;
   if (!installed) return Author::kUser;

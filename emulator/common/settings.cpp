@@ -16,6 +16,15 @@ std::string variable(const char* name) {
   return value != nullptr ? value : "";
 }
 
+std::vector<std::string> lines_in(const char* name) {
+  std::vector<std::string> lines;
+  std::istringstream text(variable(name));
+  for (std::string line; std::getline(text, line);) {
+    if (!line.empty()) lines.push_back(line);
+  }
+  return lines;
+}
+
 int count_in(const char* name, int usual, int most) {
   const std::string text = variable(name);
   if (text.empty()) return usual;
@@ -37,10 +46,8 @@ Settings read_environment() {
                         read.writers_file.empty() && !read.trace;
   read.portable = variable(option::kPortable) == "1";
   read.no_avx512 = variable(option::kNoAvx512) == "1";
-  std::istringstream files(variable(option::kPtx));
-  for (std::string file; std::getline(files, file);) {
-    if (!file.empty()) read.ptx_files.push_back(file);
-  }
+  read.ptx_files = lines_in(option::kPtx);
+  read.library_folders = lines_in(option::kLibraries);
   read.max_steps = std::strtoull(variable(option::kMaxSteps).c_str(), nullptr, 10);
   if (read.max_steps == 0) read.max_steps = limit::kStepsWithoutProgress;
   const std::string order = variable(option::kOrder);

@@ -24,6 +24,7 @@ struct Settings {
   bool portable = false;
   bool no_avx512 = false;
   std::vector<std::string> ptx_files;
+  std::vector<std::string> library_folders;
   uint64_t max_steps = 0;
   unsigned multiprocessors = 8;
   Order order = Order::kAscending;

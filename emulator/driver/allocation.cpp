@@ -53,6 +53,31 @@ CUresult cuMemAllocAsync(CUdeviceptr* pointer, size_t bytes, CUstream stream) {
   return in_context([&] { return cudaMallocAsync(as_pointer(pointer), bytes, stream); });
 }
 
+CUresult cuMemAllocFromPoolAsync(CUdeviceptr* pointer, size_t bytes, CUmemoryPool pool, CUstream stream) {
+  return in_context([&] { return cudaMallocFromPoolAsync(as_pointer(pointer), bytes, pool, stream); });
+}
+
+CUresult cuDeviceGetMemPool(CUmemoryPool* pool, CUdevice device) {
+  return run(Needs::kInit, [&] { return cudaDeviceGetMemPool(pool, device); });
+}
+
+CUresult cuDeviceGetDefaultMemPool(CUmemoryPool* pool, CUdevice device) {
+  return run(Needs::kInit, [&] { return cudaDeviceGetDefaultMemPool(pool, device); });
+}
+
+CUresult cuMemPoolSetAttribute(CUmemoryPool pool, CUmemPool_attribute attribute, void* value) {
+  return run(Needs::kInit,
+             [&] { return cudaMemPoolSetAttribute(pool, static_cast<cudaMemPoolAttr>(attribute), value); });
+}
+
+/// The pool keeps nothing back.
+CUresult cuMemPoolGetAttribute(CUmemoryPool /*pool*/, CUmemPool_attribute attribute, void* value) {
+  return run(Needs::kInit, [&] {
+    return attribute < CU_MEMPOOL_ATTR_RELEASE_THRESHOLD ? give(static_cast<int*>(value), 0)
+                                                         : give(static_cast<cuuint64_t*>(value), 0);
+  });
+}
+
 CUresult cuMemAllocHost(void** pointer, size_t bytes) {
   return in_context([&] { return cudaMallocHost(pointer, bytes); });
 }

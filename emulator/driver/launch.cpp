@@ -15,34 +15,38 @@ int with_kernel(const void* handle, const std::function<int(const void*)>& use) 
 }
 
 /// Arguments may also come packed in one buffer, among the `extra` options.
-int unpack(const void* function, void** extra, std::vector<void*>& arguments) {
-  char* buffer = nullptr;
+int unpack(const void* function, void** extra, std::vector<char>& bytes, std::vector<void*>& arguments) {
+  const char* buffer = nullptr;
   size_t given = 0;
   for (; *extra != CU_LAUNCH_PARAM_END; extra += 2) {
     if (*extra == CU_LAUNCH_PARAM_BUFFER_POINTER) buffer = static_cast<char*>(extra[1]);
     if (*extra == CU_LAUNCH_PARAM_BUFFER_SIZE) given = *static_cast<size_t*>(extra[1]);
   }
-  size_t needed = 0;
+  std::vector<size_t> offsets;
+  EmulatorParameter last{};
   cudaError_t code = cudaSuccess;
-  for (EmulatorParameter parameter{};
-       (code = cudaEmulatorGetParameter(&parameter, function, arguments.size())) == cudaSuccess;) {
-    arguments.push_back(buffer + parameter.offset);
-    needed = parameter.offset + parameter.bytes;
-  }
+  while ((code = cudaEmulatorGetParameter(&last, function, offsets.size())) == cudaSuccess)
+    offsets.push_back(last.offset);
   if (code != cudaErrorInvalidValue) return code;
+  const size_t needed = last.offset + last.bytes;
+  bytes.assign(buffer, buffer + given);
+  bytes.resize(needed);
+  for (const size_t offset : offsets) arguments.push_back(&bytes[offset]);
   if (given == needed) return CUDA_SUCCESS;
-  return refuse(given > needed ? CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES : CUDA_ERROR_INVALID_VALUE, "bad-launch",
-                "The kernel did not run: its parameters take " + std::to_string(needed) +
-                    " bytes, and the launch gave it " + std::to_string(given) + ".",
+  // A GPU refuses too many bytes, and runs the kernel with too few.
+  return refuse(given > needed ? CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES : CUDA_SUCCESS, "bad-launch",
+                "The kernel's parameters take " + std::to_string(needed) + " bytes, but the launch gave it " +
+                    std::to_string(given) + ".",
                 "Compare the number of arguments, and the size of each, with the kernel's parameters.");
 }
 
 int launch(CUfunction handle, dim3 grid, dim3 block, unsigned shared_bytes, CUstream stream, void** arguments,
            void** extra, bool is_cooperative = false) {
   return with_kernel(handle, [&](const void* function) -> int {
+    std::vector<char> bytes;
     std::vector<void*> unpacked;
     if (arguments == nullptr && extra != nullptr) {
-      if (const int code = unpack(function, extra, unpacked)) return code;
+      if (const int code = unpack(function, extra, bytes, unpacked)) return code;
       arguments = unpacked.data();
     }
     return (is_cooperative ? cudaLaunchCooperativeKernel : cudaLaunchKernel)(function, grid, block, arguments,

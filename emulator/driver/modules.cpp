@@ -8,6 +8,7 @@
 #include <sstream>
 
 #include "emulator/driver/calls.h"
+#include "emulator/driver/grid_sync.h"
 
 // NOLINTNEXTLINE(readability-identifier-naming): cuda.h declares it.
 struct CUlinkState_st {
@@ -70,6 +71,7 @@ int load(Handle* handle, const void* contents) {
   int code = CUDA_SUCCESS;
   std::string ptx = ptx_in(contents, code);
   if (code != CUDA_SUCCESS) return code;
+  if (ptx.find("cudaCGSynchronize") != std::string::npos) ptx += kGridSyncPtx;
   auto* image = new Image{std::move(ptx)};
   return on_current_device(image, [&](void*) { return give(handle, reinterpret_cast<Handle>(image)); });
 }

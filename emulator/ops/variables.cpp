@@ -104,6 +104,8 @@ void Decoder::find_variables() {
     for (const ptx::DebugVariable& known : found->second) {
       const SourceFile& file = module.file(known.file);
       if (file.author != Author::kUser) continue;
+      // Numba's structs are its own descriptions of arrays.
+      if (known.type->kind == ptx::DebugType::kStruct && is_python({file.path, static_cast<int>(known.line)})) continue;
       Variable variable{known.name,
                         known.type,
                         line_id({file.path, static_cast<int>(known.line)}),

@@ -2,6 +2,7 @@
 
 import contextlib
 import functools
+import hashlib
 import os
 import sys
 from collections.abc import Callable
@@ -15,8 +16,8 @@ _opened_sources: set[str] = set()
 
 def note_opened_file(event: str, details: tuple[Any, ...]) -> None:
     """A kernel's source may have been read from a file of its own."""
-    is_named = event == "open" and isinstance(details[0], str | os.PathLike)
-    if is_named and (file := os.fsdecode(details[0])).endswith((".cu", ".cuh", ".h", ".cpp", ".c")):
+    is_read = event == "open" and details[1] == "r" and isinstance(details[0], str | os.PathLike)
+    if is_read and (file := os.fsdecode(details[0])).endswith((".cu", ".cuh", ".h", ".cpp", ".c")):
         _opened_sources.add(os.path.abspath(file))
 
 
@@ -33,7 +34,10 @@ def _adapt_compiler(compiler: Any) -> None:
     def compile_plain(source: str, options: list[str], keep: bool, nvcc: str, cache: str, _target: str = "") -> Any:
         placed = emulated_cuda.place_source(source, _users_files())
         kept = [option for option in options if option not in ("-G", "--device-debug", "-lineinfo")]
-        return original(placed, [*kept, "-lineinfo" if emulated_cuda.IS_OPTIMISED else "-G"], keep, nvcc, cache, "ptx")
+        # PyCUDA's cache would not notice that only the #line directives have changed.
+        digest = "-DCUDA_EMULATOR_SOURCE=" + hashlib.sha256(placed.encode()).hexdigest()
+        debug = "-lineinfo" if emulated_cuda.IS_OPTIMISED else "-G"
+        return original(placed, [*kept, digest, debug], keep, nvcc, cache, "ptx")
 
     compiler.compile_plain = compile_plain
 
@@ -80,14 +84,19 @@ def _adapt_driver(driver: Any) -> None:
 
         setattr(owner, name, wrapper)
 
-    get_function = driver.Module.get_function
+    get_function, to_device = driver.Module.get_function, driver.to_device
+
+    def to_device_with_type(source: Any) -> Any:
+        allocation = to_device(source)  # It copies plain bytes.
+        note_upload(allocation, source)
+        return allocation
 
     def get_described_function(module: Any, name: str) -> Any:
         function = get_function(module, name)
         function.emulated_signature = (name, emulated_cuda.parameters_of_latest_kernel())
         return function
 
-    driver.Module.get_function = get_described_function
+    driver.Module.get_function, driver.to_device = get_described_function, to_device_with_type
     wrap(driver.Function, "__call__", lambda function, *arguments: check_launch(function, arguments))
     for ending in ("", "_async"):
         wrap(driver, "memcpy_htod" + ending, note_upload)

@@ -4,8 +4,10 @@ PyCUDA and Numba talk to our libcuda.so.1 as they do to NVIDIA's. But they ask t
 and the emulator runs PTX. So a few of their functions are wrapped as their modules are imported.
 """
 
+import glob
 import os
 import sys
+import sysconfig
 from collections.abc import Sequence
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from types import ModuleType, TracebackType
@@ -40,10 +42,18 @@ def without_our_frames(traceback: TracebackType | None) -> TracebackType | None:
     return traceback
 
 
+def library_folders(script: str) -> list[str]:
+    """Python's own, this one, and those into which packages have been installed."""
+    installed = [folder for folder in sys.path if glob.glob("*.dist-info", root_dir=folder)]
+    folders = [os.path.realpath(folder) + "/" for folder in (sysconfig.get_path("stdlib"), sys.path[0], *installed)]
+    return [folder for folder in folders if not os.path.realpath(script).startswith(folder)]
+
+
 def main() -> None:
-    emulated_cuda.load(sys.argv[1])
-    sys.argv = sys.argv[2:]
+    emulator, sys.argv = sys.argv[1], sys.argv[2:]
     script = os.path.abspath(sys.argv[0])
+    os.environ["CUDA_EMULATOR_LIBRARIES"] = "\n".join(library_folders(script))
+    emulated_cuda.load(emulator)
     sys.path[0] = os.path.dirname(os.path.realpath(script))
     sys.meta_path.insert(0, AdaptingFinder())
     sys.addaudithook(emulated_pycuda.note_opened_file)

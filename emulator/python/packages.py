@@ -8,8 +8,10 @@ from __future__ import annotations
 
 import ast
 import fcntl
+import importlib.metadata
 import importlib.util
 import os
+import re
 import shlex
 import subprocess
 import sys
@@ -43,6 +45,16 @@ def imports_of(script: Path) -> set[str]:
     return found
 
 
+def version_of(package: str) -> tuple[int, ...]:
+    return tuple(int(number) for number in re.findall(r"\d+", importlib.metadata.version(package))[:2])
+
+
+def works_here(module: str) -> bool:
+    if importlib.util.find_spec(module) is None:
+        return False
+    return module != "numba_cuda" or version_of("numba-cuda") > (0, 30) or version_of("numpy") < (2, 5)
+
+
 def say(text: str) -> None:
     print("lab:", text, file=sys.stderr, flush=True)
 
@@ -68,7 +80,10 @@ def own_python(folder: Path, requirements: list[str]) -> Path:
                 sys.exit(FAILED)
             say(f"installing {', '.join(missing)} in {folder}. This happens once, and may take a few minutes.")
             if not installed:
-                run([sys.executable, "-m", "venv", "--clear", str(folder)], "On Debian and Ubuntu, install python3-venv.")
+                run(
+                    [sys.executable, "-m", "venv", "--clear", str(folder)],
+                    "On Debian and Ubuntu, install python3-venv.",
+                )
             run(
                 [str(python), "-m", "pip", "install", *requirements],
                 "It needs a network and Python 3.10 to 3.13. PyCUDA also needs Python's headers (python3-dev).",
@@ -84,7 +99,7 @@ def main() -> None:
         sys.exit(FAILED)
     needed = [KNOWN[name] for name in sorted(imports_of(Path(script)) & KNOWN.keys())]
     python = Path(sys.executable)
-    if needed and (choice == "own" or not all(importlib.util.find_spec(module) for module, _ in needed)):
+    if needed and (choice == "own" or not all(works_here(module) for module, _ in needed)):
         folder = Path(cache) / f"python-{sys.version_info.major}.{sys.version_info.minor}-cuda-{major}"
         python = own_python(folder, sorted({each.format(major=major) for _, versions in needed for each in versions}))
     Path(reply).write_bytes(os.fsencode(python))

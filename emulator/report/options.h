@@ -25,6 +25,9 @@ inline constexpr const char* kPtx = "CUDA_EMULATOR_PTX";
 inline constexpr const char* kSources = "CUDA_EMULATOR_SOURCES";
 inline constexpr const char* kOptimise = "CUDA_EMULATOR_OPTIMISE";
 
+/// Folders, separated by line feeds, whose files are not the user's. Each is a real path that ends with a slash.
+inline constexpr const char* kLibraries = "CUDA_EMULATOR_LIBRARIES";
+
 /// How many warp instructions may run without any block finishing, before that counts as an endless loop.
 inline constexpr const char* kMaxSteps = "CUDA_EMULATOR_MAX_STEPS";
 

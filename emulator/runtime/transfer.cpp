@@ -173,6 +173,8 @@ void warn_if_undefined(const Transfer& transfer, const End& from) {
   constexpr size_t kMostPadding = 15;
   const Region& region = *from.region();
   if (!region.defined || (region.pitch != 0 && transfer.box.width >= region.pitch)) return;
+  // Numba looks at one element of an array that it is about to fill.
+  if (HostTrace::is_script() && transfer.box.width <= kMostPadding + 1) return;
   const size_t run = std::min(kMostPadding + 1, transfer.box.width);
   for (size_t row = 0; row < transfer.box.height * transfer.box.depth; ++row) {
     const uint8_t* begin = region.defined.get() + from.offset(row);

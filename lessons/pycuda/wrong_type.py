@@ -1,4 +1,4 @@
-"""One thing is wrong here, and nothing complains. The lesson asks you what it prints."""
+"""One thing is wrong here, and PyCUDA does not complain. The lesson asks you what it prints."""
 
 import check_setup  # noqa: F401  Stops with advice if there is no PyCUDA or no GPU.
 

@@ -8,8 +8,9 @@ foreach(lesson IN LISTS lessons)
   cmake_path(GET folder FILENAME name)
   add_shell_test(lessons.follow_${name} "${CMAKE_CURRENT_SOURCE_DIR}/lessons_test.sh" follow_lesson "${lesson}"
                  ENVIRONMENT ${environment})
-  # Each takes about 15 s, so the quick tests follow only the first few, and any that is added.
-  if(name STRGREATER "06" AND name STRLESS "25")
+  # Each takes about 15 s, so the quick tests follow only the first few, and any that is added. The Python
+  # lessons install their packages.
+  if((name STRGREATER "06" AND name STRLESS "25") OR name MATCHES "^(pycuda|numba)$")
     set_tests_properties(lessons.follow_${name} PROPERTIES LABELS slow)
   endif()
 endforeach()

@@ -32,14 +32,13 @@ is_left_out() { [[ -d $repository/rubrics/$1 ]] && ! grep -q "^name = \"${1#*_}\
 # run_commands MARKS LINE...: sets `printed` to all that they print.
 run_commands() {
   local status=0 command
-  local mark='(skip|cluster|gpu|pycuda|starter|status [0-9]+|solved [^ ,]+)'
+  local mark='(skip|cluster|gpu|starter|status [0-9]+|solved [^ ,]+)'
   [[ $1 =~ ^($mark(, $mark)*)?$ ]] || fail "the mark '$1' means nothing before a sh block"
   printed=
   [[ $1 == *skip* ]] && return
   # tests/grader/cluster follows the lesson again, on its own cluster.
   if [[ $1 == *cluster* && -z ${CLUSTER-} ]]; then return; fi
   if [[ $1 == *gpu* ]] && ! has_gpu; then return; fi
-  if [[ $1 == *pycuda* ]] && ! python3 "$lessons/pycuda/check_setup.py" &>/dev/null; then return; fi
   [[ $1 =~ status\ ([0-9]+) ]] && status=${BASH_REMATCH[1]}
   use_answers "$([[ $1 == *starter* ]] && echo starter || echo solution)"
   [[ $1 =~ solved\ ([^ ,]+) ]] && cp "$repository/solutions/${BASH_REMATCH[1]}" "course/problem_sets/${BASH_REMATCH[1]}"
@@ -96,7 +95,7 @@ follow_lesson() {
   done <"$1"
 
   [[ -n $typed ]] || fail "the lesson has no command"
-  for program in "$folder"/*.cu; do
+  for program in "$folder"/*.{cu,py}; do
     [[ ! -e $program || $typed == *"${program##*/}"* ]] || fail "no command of the lesson runs ${program##*/}"
   done
 }

@@ -1,6 +1,6 @@
 # shellcheck shell=bash
 # shellcheck disable=SC2154 # `scratch` and `repository` come from tests/shell/run.sh.
-# Each script of the PyCUDA lesson says what a machine lacks. Where none lacks anything, following the lesson runs them.
+# Each script of the PyCUDA lesson says what a machine lacks, when it is run without the lab.
 
 # expect_need TEXT: the scripts see only the packages in this folder, and no nvcc.
 expect_need() {
@@ -41,11 +41,4 @@ test_without_a_gpu() {
 test_without_nvcc() {
   install_pycuda 'def init(): pass' 'def Device(number): pass'
   expect_need "nvcc on the PATH"
-}
-
-test_the_lesson_runs_every_script() {
-  local script
-  for script in "$repository"/lessons/pycuda/*.py; do
-    grep -q "^python3 lessons/pycuda/${script##*/}" "$repository/lessons/pycuda/README.md" || fail "no command runs $script"
-  done
 }

@@ -107,6 +107,31 @@ TEST_F(Explanation, NamesTheGuardThatTurnedTheThreadAway) {
   EXPECT_TRUE(says(text, "It never came to line 9"));
 }
 
+TEST_F(Explanation, ShowsNoLineOfABranchThatWasNotTakenAndNoValueOfAnotherVariable) {
+  const std::string branches = feedback(
+      "out[i] = sum;", "if (n < 0)\n sum = 1;\n else if (n > 1)\n sum += 2;\n else\n sum /= n;\n out[i] = sum;");
+  EXPECT_TRUE(says(branches, "sum += 2;"));
+  EXPECT_FALSE(says(branches, "sum /= n;"));
+  const std::string copies =
+      feedback("out[i] = sum;", "int low = i + 5;\n int high = low < n ? low + 1 : low;\n out[i] = sum + high * low;");
+  EXPECT_TRUE(says(copies, "high = 6; low = 5; wrote"));
+}
+
+TEST_F(Explanation, FollowsAValueThatOnlyADecisionPassedOnIntoTheKernelThatMadeIt) {
+  const std::string text = feedback("add<<<(n + 31) / 32, 32>>>(in, out, n);\n}", R"(add<<<4, 32>>>(in, out, n);
+  __global__ void mark(int*);
+  mark<<<1, n>>>(out);
+}
+__global__ void mark(int* out) {
+  int result = 0;
+  if (out[threadIdx.x + 1 == blockDim.x ? 0 : threadIdx.x + 1] > 0) result = 1;
+  __syncthreads();
+  out[threadIdx.x] = result;
+})");
+  EXPECT_TRUE(says(text, "Thread 1 of block 0 wrote d_out[1]:"));
+  EXPECT_TRUE(says(text, "sum += in[i + j];"));
+}
+
 TEST_F(Explanation, ALargeCaseIsTracedInTheBlockThatMatters) {
   const std::string text = feedback("= sum;", "= i < 32768 ? sum : 0;", "huge");
   EXPECT_TRUE(says(text, "Thread 0 of block 1024 wrote d_out[32768]:"));
