@@ -75,6 +75,16 @@ bool has_barrier_between(const Code& code, LineId first, LineId second) {
   });
 }
 
+bool share_loop_without_barrier(const Code& code, LineId first, LineId second) {
+  return std::ranges::any_of(code.instructions, [&](const Instruction& last) {
+    if (last.control != Control::kBranch || &code.instructions[last.target] > &last) return false;
+    const std::span body(&code.instructions[last.target], &last);
+    return std::ranges::count(body, first, &Instruction::line) != 0 &&
+           std::ranges::count(body, second, &Instruction::line) != 0 &&
+           std::ranges::count(body, Control::kBarrier, &Instruction::control) == 0;
+  });
+}
+
 const char* advice_for(const Visit& visit, Stamp earlier, Row row, bool only_exchanged) {
   const Warp& warp = visit.access.warp;
   const unsigned threads = warp.block->grid->threads_per_block();
@@ -125,6 +135,11 @@ const char* advice_for(const Visit& visit, Stamp earlier, Row row, bool only_exc
   if (visit.access.region->is_global()) {
     return "If threads read what their neighbours overwrite, write to a second buffer. A __syncthreads() between the "
            "two is enough only if no other block ever uses the place.";
+  }
+  if (share_loop_without_barrier(*warp.frame->code, earlier.line(), visit.stamp.line())) {
+    return "Both are in a loop that has no __syncthreads(). Each round needs one before the next round starts, outside "
+           "any if. Where a thread reads what another writes in the same round, it needs one between those two as "
+           "well.";
   }
   if (has_barrier_between(*warp.frame->code, earlier.line(), visit.stamp.line())) {
     return "There is a __syncthreads() between these lines, but it did not separate the two. In a loop, the later line "

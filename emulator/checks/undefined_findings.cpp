@@ -10,6 +10,9 @@
 namespace emu {
 namespace {
 
+/// After an earlier mistake, a kernel may have stored an unset value there.
+bool may_follow_from_earlier(const Origin& origin) { return origin.region->is_global() && any_error_reported(); }
+
 std::string origin_sentence(const Grid& grid, const Origin& origin) {
   const std::string who = capitalised(thread_phrase(grid, origin.block, origin.thread));
   if (origin.kind == Origin::kVariable) return who + " used a variable that has not been given a value.";
@@ -19,8 +22,9 @@ std::string origin_sentence(const Grid& grid, const Origin& origin) {
     return fmt::format("{} read {}, which this thread has not written.", who,
                        element_of(origin.variable->name, *origin.variable->type, origin.offset).phrase);
   }
-  return fmt::format("{} read {}, which nothing has written.", who,
-                     element_at(*origin.region, origin.offset, origin.bytes, origin.line).phrase);
+  return fmt::format(
+      "{} read {}, which {}.", who, element_at(*origin.region, origin.offset, origin.bytes, origin.line).phrase,
+      may_follow_from_earlier(origin) ? "was never written, or only with an unset value" : "nothing has written");
 }
 
 /// The offset of a byte that has a value, if one is near.
@@ -62,9 +66,11 @@ std::string advice_for(const Grid& grid, const Origin& origin) {
     return "Managed and pinned memory is not cleared when it is allocated. Fill it first, on the host or with "
            "cudaMemset.";
   }
+  if (may_follow_from_earlier(origin)) return "This may only follow from an earlier mistake. Fix that one first.";
   if (const std::optional<size_t> written = nearest_written(*origin.region, origin.offset)) {
     return fmt::format(
-        "Other parts have been written. The nearest is {}. Why did the launch or the copy that wrote that leave this "
+        "Other parts have been written. The nearest is {}. Why did the launch, copy or memset that wrote that leave "
+        "this "
         "element out? Check its size.",
         element_at(*origin.region, static_cast<int64_t>(*written), 1, origin.line).phrase);
   }
@@ -72,13 +78,25 @@ std::string advice_for(const Grid& grid, const Origin& origin) {
          "size is in bytes.";
 }
 
+/// Threads that return before a barrier leave their part of shared memory unwritten.
+std::string leavers_sentence(const Block& block, const Origin& origin) {
+  if (origin.region == nullptr || origin.region->kind != RegionKind::kShared || !block.grid->kernel.has_barrier)
+    return "";
+  // Earlier warps may simply have run to their end.
+  unsigned gone = 0;
+  for (unsigned thread = origin.thread + 1U; thread < block.grid->threads_per_block(); ++thread)
+    gone += has_lane(block.warps[thread / kWarpSize].live, thread % kWarpSize) ? 0 : 1;
+  return gone == 0 ? "" : fmt::format(" By then, {} later threads of the block had already left the kernel.", gone);
+}
+
 void report_at_origin(const Grid& grid, Severity severity, Origin origin, LineId use, const char* consequence,
-                      Mask lanes, bool is_suspicion = false) {
+                      Mask lanes, bool is_suspicion = false, const Block* block = nullptr) {
   if (use == kNoLine) use = grid.launched_at.line();
   if (origin.line == kNoLine) origin.line = use;
   const auto explain = [&]() -> Explanation {
     const std::string where = use == origin.line ? "" : " at " + line_phrase(use, origin.line);
-    return {fmt::format("{} That value {}{}.", origin_sentence(grid, origin), consequence, where),
+    return {fmt::format("{} That value {}{}.{}", origin_sentence(grid, origin), consequence, where,
+                        block != nullptr ? leavers_sentence(*block, origin) : ""),
             advice_for(grid, origin), use == origin.line ? kNoLine : use};
   };
   const Subject subject{origin.region != nullptr ? origin.region->address
@@ -97,7 +115,8 @@ void report_undefined(const Warp& warp, const Instruction& use, const Taint& tai
   if (is_spoilt(taint.origin)) {
     confirm_suspicions();
   } else {
-    report_at_origin(*warp.block->grid, Severity::kError, taint.origin, warp.line(use), consequence, lanes);
+    report_at_origin(*warp.block->grid, Severity::kError, taint.origin, warp.line(use), consequence, lanes, false,
+                     warp.block);
   }
 }
 

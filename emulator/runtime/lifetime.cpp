@@ -4,6 +4,8 @@
 #include <unistd.h>
 
 #include <csignal>
+#include <cstdio>
+#include <utility>
 
 #include "emulator/common/settings.h"
 #include "emulator/runtime/allocation.h"
@@ -163,6 +165,8 @@ void report_leak(const Region& region) {
     if (holds_spoilt(region, 0, region.size)) confirm_suspicions();
   }
   excuse_suspicions(" The result was overwritten before it was used, so this did no harm.");
+  // Python destroys its contexts, which on a GPU prints what is left.
+  if (HostTrace::is_script()) std::fputs(std::exchange(gpu.unseen_output, "").c_str(), stdout);
   // A program that gave up after an error had no chance to tidy up.
   if (!any_error_reported() && settings().all_checks) {
     for (const auto& [address, region] : gpu.memory.regions()) report_leak(region);

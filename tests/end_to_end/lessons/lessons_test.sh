@@ -22,7 +22,7 @@ broken_links() {
 
 test_links_and_pictures_resolve() {
   local page
-  for page in "$repository"/{README.md,docs/*.md,lessons/*/README.md,solutions/*/README.md}; do
+  for page in "$repository"/{README.md,docs/*/*.md,lessons/*/README.md,solutions/*/README.md}; do
     broken_links "$page"
   done >broken.txt
   expect_equal "$(<broken.txt)" ""
