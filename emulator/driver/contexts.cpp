@@ -75,7 +75,8 @@ int create(CUcontext* result, unsigned flags, CUdevice device) {
 /// The last context of a device takes the device's memory with it.
 int release(CUcontext context, int users) {
   if (context == nullptr || context->users == 0) return CUDA_ERROR_INVALID_CONTEXT;
-  if ((context->users -= users) > 0) return CUDA_SUCCESS;
+  context->users -= users;
+  if (context->users > 0) return CUDA_SUCCESS;
   if (!context->is_primary) std::erase(stack(), context);
   const std::scoped_lock lock(contexts().mutex);
   const auto is_in_use = [&](const CUctx_st& each) { return each.device == context->device && each.users > 0; };

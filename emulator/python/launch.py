@@ -62,8 +62,8 @@ def main() -> None:
     try:
         with open(script, "rb") as file:
             code = compile(file.read(), script, "exec")
-        exec(code, vars(module))
-    except Exception as error:
+        exec(code, vars(module))  # noqa: S102
+    except Exception as error:  # noqa: BLE001
         traceback = without_our_frames(error.__traceback__)
         sys.excepthook(type(error), error.with_traceback(traceback), traceback)
         sys.exit(1)

@@ -60,7 +60,9 @@ def say(text: str) -> None:
 
 
 def run(words: list[str], advice: str) -> None:
-    done = subprocess.run(words, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
+    done = subprocess.run(
+        words, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, check=False
+    )
     if done.returncode != 0:
         sys.stderr.buffer.write(b"".join(done.stdout.splitlines(keepends=True)[-20:]))
         say(f"{shlex.join(words)} failed. {advice}")

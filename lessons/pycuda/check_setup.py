@@ -26,7 +26,9 @@ def what_is_missing() -> str:
 
 if missing := what_is_missing():
     print(f"This script needs {missing}", file=sys.stderr)
-    print("`./lab python SCRIPT` provides all of that, and needs no GPU. See lessons/pycuda/README.md.", file=sys.stderr)
+    print(
+        "`./lab python SCRIPT` provides all of that, and needs no GPU. See lessons/pycuda/README.md.", file=sys.stderr
+    )
     sys.exit(3)
 if __name__ == "__main__":
     print("PyCUDA, a GPU and nvcc are all here.")

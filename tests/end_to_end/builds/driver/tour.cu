@@ -64,7 +64,7 @@ void use_a_texture(CUmodule module) {
   const CUDA_ARRAY_DESCRIPTOR shape{4, 2, CU_AD_FORMAT_UNSIGNED_INT8, 1};
   CUDA_RESOURCE_DESC resource{};
   check(cuArrayCreate(&resource.res.array.hArray, &shape));
-  CUDA_MEMCPY2D copy{};
+  CUDA_MEMCPY2D copy{};  // NOLINT(bugprone-invalid-enum-default-initialization): both types are set below.
   copy.srcMemoryType = CU_MEMORYTYPE_HOST;
   copy.srcHost = texels.data();
   copy.srcPitch = copy.WidthInBytes = 4;
