@@ -44,8 +44,17 @@ std::vector<const Variable*> variables_named(const Code& code, uint32_t statemen
       continue;
     if (variable.declared != kNoLine && place_of(statement_start(variable.declared)).line > place_of(start).line)
       continue;
-    if (const size_t at = position_of(variable.name, statement_text(start)); at != std::string::npos)
-      by_position[at] = &variable;
+    const size_t at = position_of(variable.name, statement_text(start));
+    if (at == std::string::npos) continue;
+    // A Python variable that changes its type is several, of which the latest to be set counts.
+    const auto set_at = [&](const Variable& each) {
+      const Variable::Home* home = home_at(each, statement + 1);
+      return home != nullptr ? int64_t{home->from} : -1;
+    };
+    const Variable*& known = by_position[at];
+    if (known == nullptr || known->from != variable.from || known->to != variable.to ||
+        set_at(*known) <= set_at(variable))
+      known = &variable;
   }
   std::vector<const Variable*> named;
   named.reserve(by_position.size());

@@ -119,7 +119,7 @@ bool is_reference(std::string_view symbol, size_t parameter) {
 std::string assigned_name(std::string_view source_line) {
   const size_t start = std::min(source_line.find_first_not_of(" \t"), source_line.size());
   const size_t end = source_line.find_first_of(" (,=", start);
-  if (end == kNowhere || !source_line.substr(end).starts_with(" = ")) return {};
+  if (end == kNowhere || !source_line.substr(end).starts_with(" = ") || source_line.find(';') != kNowhere) return {};
   return std::string(source_line.substr(start, end - start));
 }
 

@@ -15,6 +15,7 @@ namespace {
 struct Line {
   std::string text;                ///< Without spaces, and without a last semicolon, which a library may have added.
   std::vector<std::string> words;  ///< Sorted.
+  int blanks = 0;                  ///< The places that a template fills in: {n}, ${n}, %(n)s or %d.
 };
 
 std::vector<Line> lines_of(std::istream&& in) {
@@ -22,6 +23,11 @@ std::vector<Line> lines_of(std::istream&& in) {
   for (std::string text; std::getline(in, text);) {
     Line& line = lines.emplace_back();
     std::ranges::copy_if(text, std::back_inserter(line.text), [](unsigned char c) { return std::isspace(c) == 0; });
+    for (size_t at = 0; at + 1 < text.size(); ++at) {
+      const bool is_name_next = std::isalpha(static_cast<unsigned char>(text[at + 1])) != 0;
+      line.blanks +=
+          (text[at] == '{' && is_name_next) || (text[at] == '%' && (is_name_next || text[at + 1] == '(')) ? 1 : 0;
+    }
     if (line.text.ends_with(';')) line.text.pop_back();
     std::ranges::replace_if(
         text, [](unsigned char c) { return std::isalnum(c) == 0 && c != '_'; }, ' ');
@@ -32,12 +38,15 @@ std::vector<Line> lines_of(std::istream&& in) {
   return lines;
 }
 
-/// Twice the number of its words for a line that is there as it stands, and below 0 for one that has little in common.
+/// Twice the number of its words for a line that is there as it stands or with its blanks filled in, and below 0 for
+/// one that has little in common.
 int agreement(const Line& line, const Line& original) {
   const auto words = static_cast<int>(line.words.size());
   const auto found = static_cast<int>(std::ranges::count_if(
       line.words, [&](const std::string& word) { return std::ranges::binary_search(original.words, word); }));
-  return found == words && original.text.find(line.text) != std::string::npos ? 2 * words : 2 * found - words - 1;
+  const bool is_filled_in = original.blanks > 0 && found + original.blanks >= words && 2 * found >= words;
+  return is_filled_in || (found == words && original.text.find(line.text) != std::string::npos) ? 2 * words
+                                                                                                : 2 * found - words - 1;
 }
 
 struct File {

@@ -76,6 +76,12 @@ def _adapt_lowering(lowering: Any) -> None:
         if emulated_cuda.IS_OPTIMISED or not isinstance(lower.typeof(name), lowering.types.Number):
             original_delete(lower, name)
 
+    def pre_lower(lower: Any) -> None:
+        original_start(lower)
+        # A variable that changes its type would become a union, and a trace could not tell which member it holds.
+        lower.poly_var_typ_map = {}
+
+    original_start, lowering.CUDALower.pre_lower = lowering.CUDALower.pre_lower, pre_lower
     lowering.Lower.lower_assign, lowering.Lower.delvar = lower_assign, delvar
 
 

@@ -44,6 +44,7 @@ def _adapt_compiler(compiler: Any) -> None:
 
 def _adapt_driver(driver: Any) -> None:
     # For allocations, which have no type. By address: what was last copied there, or the parameter that it last was.
+    allocations = (driver.DeviceAllocation, driver.PooledDeviceAllocation)
     uploaded: dict[int, Contents] = {}
     passed: dict[int, tuple[str, emulated_cuda.Parameter]] = {}
 
@@ -52,25 +53,27 @@ def _adapt_driver(driver: Any) -> None:
         if len(parameters) != len(arguments):  # The driver compares their sizes.
             return
         for parameter, argument in zip(parameters, arguments, strict=True):
-            if isinstance(argument, driver.DeviceAllocation):
+            if isinstance(argument, allocations):
                 passed[int(argument)] = (kernel, parameter)
                 address, contents = int(argument), uploaded.pop(int(argument), None)
             elif isinstance(argument, driver.ArgumentHandler):
                 address, contents = int(argument.get_device_alloc()), Contents.of(argument.array)
+            elif isinstance(getattr(argument, "base", None), driver.ManagedAllocation):
+                address, contents = int(argument.base), Contents.of(argument)
             else:
                 address, contents = int(getattr(argument, "gpudata", None) or 0), Contents.of(argument)
             if contents is not None and parameter.name:
                 check_argument(kernel, parameter, contents, address)
 
     def note_upload(target: Any, source: Any, *_: Any) -> None:
-        if isinstance(target, driver.DeviceAllocation):
+        if isinstance(target, allocations):
             uploaded.pop(int(target), None)
             passed.pop(int(target), None)
             if contents := Contents.of(source):
                 uploaded[int(target)] = contents
 
     def check_download(target: Any, source: Any, *_: Any) -> None:
-        if isinstance(source, driver.DeviceAllocation) and int(source) in passed and (contents := Contents.of(target)):
+        if isinstance(source, allocations) and int(source) in passed and (contents := Contents.of(target)):
             check_result(*passed.pop(int(source)), contents)
 
     def wrap(owner: Any, name: str, before: Callable[..., None]) -> None:

@@ -1,4 +1,4 @@
-"""Finds the Python to run a script with: packages.py REPLY CACHE CUDA_MAJOR active|own SCRIPT
+"""Finds the Python to run a script with: packages.py REPLY CACHE CUDA_MAJOR HEADERS LIBRARIES active|own SCRIPT
 
 That is this one, if it has the CUDA packages that the script imports. Otherwise it is the lab's own virtual
 environment, which gets them when they are first needed. The interpreter's path is written to the file REPLY.
@@ -13,17 +13,21 @@ import importlib.util
 import os
 import re
 import shlex
+import shutil
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
 
 FAILED = 3
-NUMPY = "numpy==2.2.6"  # numba-cuda 0.30 does not work with NumPy 2.5.
+# numba-cuda 0.30 does not work with NumPy 2.5.
+NUMPY = "numpy==2.2.6" if sys.version_info < (3, 14) else "numpy==2.3.5"
+PYCUDA = "pycuda==2026.1"
 
 # By the name that a script imports: the module that shows it is there, and versions that are known to work.
 KNOWN = {
     "numpy": ("numpy", [NUMPY]),
-    "pycuda": ("pycuda", [NUMPY, "pycuda==2026.1"]),
+    "pycuda": ("pycuda", [NUMPY, PYCUDA]),
     "numba": ("numba_cuda", [NUMPY, "numba-cuda[cu{major}]==0.30.4", "numba==0.68.1", "cuda-core==1.3.1"]),
 }
 
@@ -69,7 +73,24 @@ def run(words: list[str], advice: str) -> None:
         sys.exit(FAILED)
 
 
-def own_python(folder: Path, requirements: list[str]) -> Path:
+def install_pycuda(python: Path, headers: Path, libraries: Path) -> None:
+    """Its build finds only a toolkit that has NVIDIA's usual folders and cuRAND, unless a file tells it more."""
+    advice = "It needs a network, and Python's headers (python3-dev on Debian and Ubuntu)."
+    folders = [str(each) for each in (libraries, libraries / "stubs", headers.parent / "lib" / "stubs")]
+    settings = {
+        "CUDA_INC_DIR": [str(headers)],
+        "CUDA_ENABLE_CURAND": (headers / "curand.h").exists(),
+        **{f"{name}_LIB_DIR": folders for name in ("CUDADRV", "CUDART", "CURAND")},
+    }
+    with tempfile.TemporaryDirectory() as scratch:
+        run([str(python), "-m", "pip", "download", "--no-deps", "--no-binary", "pycuda", "-d", scratch, PYCUDA], advice)
+        shutil.unpack_archive(next(Path(scratch).iterdir()), scratch)
+        source = next(Path(scratch).glob("*/setup.py")).parent
+        (source / "siteconf.py").write_text("".join(f"{name} = {value!r}\n" for name, value in settings.items()))
+        run([str(python), "-m", "pip", "install", str(source)], advice)
+
+
+def own_python(folder: Path, requirements: list[str], headers: Path, libraries: Path) -> Path:
     python = folder / "bin" / "python"
     record = folder / "installed.txt"
     folder.parent.mkdir(parents=True, exist_ok=True)
@@ -86,16 +107,17 @@ def own_python(folder: Path, requirements: list[str]) -> Path:
                     [sys.executable, "-m", "venv", "--clear", str(folder)],
                     "On Debian and Ubuntu, install python3-venv.",
                 )
-            run(
-                [str(python), "-m", "pip", "install", *requirements],
-                "It needs a network and Python 3.10 to 3.13. PyCUDA also needs Python's headers (python3-dev).",
-            )
+            wheels = [each for each in requirements if each != PYCUDA]
+            pip = [str(python), "-m", "pip", "install", "--only-binary", ":all:"]
+            run([*pip, *wheels], "It needs a network, and Python 3.10 to 3.14.")
+            if PYCUDA in missing:
+                install_pycuda(python, headers, libraries)
             record.write_text("\n".join(installed + missing))
     return python
 
 
 def main() -> None:
-    reply, cache, major, choice, script = sys.argv[1:]
+    reply, cache, major, headers, libraries, choice, script = sys.argv[1:]
     if sys.version_info[:2] < (3, 10):  # noqa: UP036
         say(f"this needs Python 3.10 or later, and {sys.executable} is older.")
         sys.exit(FAILED)
@@ -103,7 +125,8 @@ def main() -> None:
     python = Path(sys.executable)
     if needed and (choice == "own" or not all(works_here(module) for module, _ in needed)):
         folder = Path(cache) / f"python-{sys.version_info.major}.{sys.version_info.minor}-cuda-{major}"
-        python = own_python(folder, sorted({each.format(major=major) for _, versions in needed for each in versions}))
+        requirements = sorted({each.format(major=major) for _, versions in needed for each in versions})
+        python = own_python(folder, requirements, Path(headers), Path(libraries))
     Path(reply).write_bytes(os.fsencode(python))
 
 

@@ -21,14 +21,19 @@ std::vector<OuterCall>& outer_calls() {
 
 const ptx::DebugType* array_type(char kind, size_t element_bytes, std::vector<size_t> lengths) {
   using ptx::DebugType;
-  static auto& known = *new std::map<std::tuple<char, size_t, std::vector<size_t>>, std::array<DebugType, 2>>;
-  auto& [element, array] = known[{kind, element_bytes, lengths}];
+  static auto& known = *new std::map<std::tuple<char, size_t, std::vector<size_t>>, std::array<DebugType, 3>>;
+  auto& [part, element, array] = known[{kind, element_bytes, lengths}];
   element = {kind == 'f' && element_bytes >= sizeof(float) ? DebugType::kFloat
              : kind == 'i'                                 ? DebugType::kSigned
              : kind == 'u'                                 ? DebugType::kUnsigned
                                                            : DebugType::kOther,
              element_bytes};
 
+  part = {DebugType::kFloat, element_bytes / 2};
+  if (kind == 'c')
+    element = {.kind = DebugType::kStruct,
+               .bytes = element_bytes,
+               .members = {{"real", 0, &part}, {"imag", part.bytes, &part}}};
   array = {DebugType::kArray, element_bytes, &element, std::move(lengths), {}, true};
   for (const size_t length : array.lengths) array.bytes *= length;
   return &array;
@@ -67,7 +72,8 @@ void cudaEmulatorDescribeArray(const void* address, const char* name, char kind,
   call([&](Device& gpu) {
     Region* region = gpu.memory.find(address_of(address));
     if (region == nullptr) return;
-    if (region->name.empty() && name_given_at(place_of(region->allocated_at.line())).empty()) region->name = name;
+    if (region->allocated_at.line() != kNoLine && name_given_at(place_of(region->allocated_at.line())).empty())
+      region->name = name;
     const ptx::DebugType* type = array_type(kind, element_bytes, {lengths, lengths + dimensions});
     const bool is_whole = dimensions > 1 && region->address == address_of(address) && region->size == type->bytes;
     region->type = is_whole ? type : type->element;

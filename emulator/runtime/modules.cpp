@@ -50,6 +50,8 @@ std::map<std::string, KernelResources> assemble(std::string text, const Estimate
 const DebugType* number_in(const DebugType* type) {
   if (type == nullptr || type->is_integer() || type->kind == DebugType::kFloat) return type;
   if (type->kind == DebugType::kArray) return number_in(type->element);
+  // Types such as __half keep their bits in an integer of this name.
+  if (type->members.size() == 1 && type->members.front().name == "__x") return nullptr;
   const DebugType* first = type->members.empty() ? nullptr : number_in(type->members.front().type);
   const auto is_same = [&](const DebugType::Member& member) { return number_in(member.type) == first; };
   return std::ranges::all_of(type->members, is_same) ? first : nullptr;

@@ -161,7 +161,8 @@ int exec_command(const ExecArguments& arguments) {
   if (arguments.counters)
     (void)std::fputs(profile_text(profile_of(launches), style_for(STDERR_FILENO)).c_str(), stderr);
   if (estimated && !launches.empty()) {
-    const Speed speed = speed_of(execution.launches, std::nullopt, *estimated, {}, *built.workspace);
+    Speed speed = speed_of(execution.launches, std::nullopt, *estimated, {}, *built.workspace);
+    if (arguments.is_script) use_terms_of(request.sources.front(), {&speed.change, 1});
     if (!speed.kernels.empty()) (void)std::fputs(speed_text(speed, style_for(STDERR_FILENO)).c_str(), stderr);
   }
   print_findings(findings);

@@ -49,10 +49,16 @@ CUresult cuGetProcAddress_v2(const char* symbol, void** function, int version, c
   return CUDA_SUCCESS;
 }
 
-/// NVIDIA's own runtime and libraries reach the driver through these tables, which are not documented.
+/// NVIDIA's own code reaches the driver through these tables, which are not documented. Its compilers only look for a
+/// cache there, and do without.
 CUresult cuGetExportTable(const void** /*table*/, const CUuuid* /*id*/) {
-  return run(Needs::kNothing, [] {
-    cudaEmulatorUnsupported("code that brings NVIDIA's own runtime or libraries with it, as CuPy, PyTorch and JAX do");
+  Dl_info caller{};
+  const std::string_view library = dladdr(__builtin_return_address(0), &caller) != 0 ? caller.dli_fname : "";
+  const auto is_caller = [&](const char* name) { return library.find(name) != std::string::npos; };
+  return run(Needs::kNothing, [&] {
+    if (std::ranges::none_of(std::array{"/libnvrtc", "/libnvJitLink", "/libnvvm"}, is_caller))
+      cudaEmulatorUnsupported(
+          "code that brings NVIDIA's own runtime or libraries with it, as CuPy, PyTorch and JAX do");
     return CUDA_ERROR_NOT_SUPPORTED;
   });
 }

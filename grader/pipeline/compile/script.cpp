@@ -1,6 +1,7 @@
 #include "grader/pipeline/compile/script.h"
 
 #include <array>
+#include <sstream>
 
 #include "grader/support/environment.h"
 #include "grader/support/errors.h"
@@ -10,10 +11,20 @@
 namespace lab {
 namespace {
 
-/// The lab's own tools may have come before it on the PATH.
-std::string active_python() {
+/// The lab's own conda environment has a Python too, beside nvcc, and comes first on the PATH.
+fs::path active_python() {
   const std::string prefix = environment_value("VIRTUAL_ENV", environment_value("CONDA_PREFIX"));
-  return !prefix.empty() && fs::exists(prefix + "/bin/python3") ? prefix + "/bin/python3" : "python3";
+  std::istringstream path((prefix.empty() ? "" : prefix + "/bin:") + environment_value("PATH"));
+  fs::path labs_own;
+  for (std::string folder; std::getline(path, folder, ':');) {
+    std::error_code unreadable;
+    const fs::path python = fs::path(folder) / "python3";
+    if (!fs::exists(python, unreadable)) continue;
+    if (!is_within(python, user_cache_folder())) return python;
+    labs_own = python;
+  }
+  if (labs_own.empty()) throw LabError("There is no python3 on the PATH. Install Python 3.10 or later.");
+  return labs_own;
 }
 
 }  // namespace
@@ -28,9 +39,9 @@ Build prepare_script(const ScriptRequest& request, const std::optional<Gpu>& gpu
   const std::map<std::string, std::string> path = {
       {"PATH", environment_value("PATH") + ":" + lab.nvcc.parent_path().string()}};
   const ProcessResult search =
-      run_process({.words = {"/usr/bin/env", active_python(), lab.libraries / "python/packages.py", scratch / "python",
-                             user_cache_folder(), std::to_string(lab.cuda_version / 1000),
-                             request.own_packages ? "own" : "active", request.file},
+      run_process({.words = {active_python(), lab.libraries / "python/packages.py", scratch / "python",
+                             user_cache_folder(), std::to_string(lab.cuda_version / 1000), lab.cuda_headers,
+                             lab.cuda_libraries, request.own_packages ? "own" : "active", request.file},
                    .environment = path,
                    .streams = Streams::kShared});
   if (!search.succeeded()) throw LabError("The script was not run. docs/student/python.md says what it needs.");
@@ -45,7 +56,7 @@ Build prepare_script(const ScriptRequest& request, const std::optional<Gpu>& gpu
   return built;
 }
 
-void use_terms_of(const Source& script, std::vector<Finding>& findings) {
+void use_terms_of(const Source& script, std::span<Finding> findings) {
   struct Term {
     std::string_view cuda;
     const char* pycuda;
@@ -62,6 +73,9 @@ void use_terms_of(const Source& script, std::vector<Finding>& findings) {
        "a kernel, or start from cuda.to_device(np.zeros(...))"},
       {"cudaMemset", "memset_d8", "a copy of zeros"},
       {"<<<blocks, threads per block>>>", "block=(threads per block), grid=(blocks)", "[blocks, threads per block]"},
+      {"the third value in <<<...>>>", "the launch's shared=", "the fourth value in [blocks, threads, stream, bytes]"},
+      {"write 0.5f. Use the float functions, such as sqrtf and expf", nullptr,
+       "write float32(0.5). Give a sum its type at the start, as in total = float32(0)"},
       {"__syncthreads", nullptr, "cuda.syncthreads"},
       {"__syncwarp", nullptr, "cuda.syncwarp"},
       {"__threadfence", nullptr, "cuda.threadfence"},
@@ -70,7 +84,10 @@ void use_terms_of(const Source& script, std::vector<Finding>& findings) {
       {"(n + size - 1) / size", "(n + size - 1) // size", "(n + size - 1) // size"},
 
   });
-  const bool is_numba = contains(script.text, "numba") && !contains(script.text, "pycuda");
+  const auto imports = [&](const std::string& name) {
+    return contains(script.text, "import " + name) || contains(script.text, "from " + name);
+  };
+  const bool is_numba = imports("numba") && !imports("pycuda");
   for (Finding& finding : findings) {
     for (std::string* text : {&finding.message, &finding.advice}) {
       for (const Term& term : kTerms) {

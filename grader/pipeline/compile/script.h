@@ -1,6 +1,8 @@
 // A Python script, made ready to run as a built program is.
 #pragma once
 
+#include <span>
+
 #include "grader/pipeline/compile/build.h"
 
 namespace lab {
@@ -14,6 +16,6 @@ struct ScriptRequest {
 Build prepare_script(const ScriptRequest& request, const std::optional<Gpu>& gpu);
 
 /// The emulator speaks of CUDA C++. This puts in the names that the script's own library has for the same things.
-void use_terms_of(const Source& script, std::vector<Finding>& findings);
+void use_terms_of(const Source& script, std::span<Finding> findings);
 
 }  // namespace lab

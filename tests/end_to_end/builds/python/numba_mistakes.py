@@ -41,6 +41,12 @@ def add(a, b):
     return a + b
 
 
+@cuda.jit
+def in_half_precision(values):
+    values[0] = cuda.fp16.hadd(values[0], values[0])
+
+
+in_half_precision[1, 1](np.ones(1, np.float16))
 print(add(np.ones(5), 0.5))
 result = np.zeros(4, np.int32)
 pass_on[4, 1](np.zeros_like(result), result)

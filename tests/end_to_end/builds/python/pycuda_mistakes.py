@@ -13,6 +13,14 @@ HEADER = """
 struct Row { int32_t length; float* values; };
 """
 TILE = 64
+TWIN = """
+__global__ void mirror(float* values) {
+  __shared__ float tile[64];
+  tile[threadIdx.x] = values[threadIdx.x];
+  __syncthreads();
+  values[threadIdx.x] = tile[63 - threadIdx.x];
+}
+"""
 module = SourceModule(
     HEADER
     + f"""
@@ -35,6 +43,9 @@ scale(cuda.InOut(floats), two, block=block)
 clear(cuda.InOut(floats), block=block)
 clear(gpuarray.zeros(4, np.complex64), block=block)
 clear(cuda.InOut(doubles.view(np.float32)), block=block)
+HALVES = '#include <cuda_fp16.h>\nextern "C" __global__ void copy(__half* a, uchar4* b) { a[0] = b[0].x; }'
+copy = SourceModule(HALVES, no_extern_c=True).get_function("copy")
+copy(cuda.InOut(np.ones(1, np.float16)), cuda.In(np.ones(1, np.uint32)), block=(1, 1, 1))
 ones = gpuarray.to_gpu(np.ones(3000, np.int32))
 print(gpuarray.sum(InclusiveScanKernel(np.int32, "a + b")(ones)).get())
 
