@@ -24,6 +24,13 @@ FAILED = 3
 NUMPY = "numpy==2.2.6" if sys.version_info < (3, 14) else "numpy==2.3.5"
 PYCUDA = "pycuda==2026.1"
 
+# What PyCUDA uses of cudaProfiler.h, which a small toolkit lacks.
+PROFILER_HEADER = """#pragma once
+#include <cuda.h>
+enum CUoutput_mode { CU_OUT_KEY_VALUE_PAIR, CU_OUT_CSV };
+extern "C" CUresult cuProfilerInitialize(const char*, const char*, CUoutput_mode), cuProfilerStart(), cuProfilerStop();
+"""
+
 # By the name that a script imports: the module that shows it is there, and versions that are known to work.
 KNOWN = {
     "numpy": ("numpy", [NUMPY]),
@@ -86,6 +93,8 @@ def install_pycuda(python: Path, headers: Path, libraries: Path) -> None:
         run([str(python), "-m", "pip", "download", "--no-deps", "--no-binary", "pycuda", "-d", scratch, PYCUDA], advice)
         shutil.unpack_archive(next(Path(scratch).iterdir()), scratch)
         source = next(Path(scratch).glob("*/setup.py")).parent
+        if not (headers / "cudaProfiler.h").exists():
+            (source / "src" / "cpp" / "cudaProfiler.h").write_text(PROFILER_HEADER)
         (source / "siteconf.py").write_text("".join(f"{name} = {value!r}\n" for name, value in settings.items()))
         run([str(python), "-m", "pip", "install", str(source)], advice)
 
