@@ -190,6 +190,16 @@ class Explainer {
       return "The index is far below 0. A product of two ints overflows above 2,147,483,647, and may turn negative. If "
              "that happens here, cast one factor to size_t before you multiply.";
     }
+    const auto numbers = numbers_behind(fault_.warp, fault_.instruction, first_lane(fault_.mask));
+    for (size_t i = 0; element.index < 0 && i < numbers.size(); ++i) {
+      for (const WholeNumber& other : std::span(numbers).subspan(i + 1)) {
+        if (std::min(numbers[i].value, other.value) <= 0 || numbers[i].value <= INT32_MAX / other.value) continue;
+        return fmt::format(
+            "The index is negative, and {} * {} is too large for an int. If you multiply them, that overflows: cast "
+            "one to size_t first.",
+            numbers[i].name, other.name);
+      }
+    }
     if (element.index < 0) return "The index is negative. Which of its parts makes it so?";
     if (element.index >= kWrapped && element.index < int64_t{1} << 32) {
       return fmt::format("That is {} in unsigned arithmetic, which threadIdx and blockIdx use.",

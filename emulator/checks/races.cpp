@@ -95,8 +95,12 @@ const char* advice_for(const Visit& visit, Stamp earlier, Row row, bool only_exc
            "atomic such as atomicAdd.";
   }
   if (both_write && !updates && earlier.line() == visit.stamp.line()) {
-    return "They write different values, and either may win. If each thread should have an element of its own, find "
-           "out why both get this index. If both values must count, combine them with an atomic such as atomicAdd.";
+    // Threads in the same position of different blocks may each hold their block's part of one result.
+    return earlier.thread() % threads == warp.thread(visit.lane)
+               ? "They write different values, and either may win. If each block should have elements of its own, the "
+                 "index needs blockIdx. If both values must count, combine them with an atomic such as atomicAdd."
+               : "They write different values, and either may win. Why do both threads get this index? Check how it is "
+                 "computed, and any guard before it.";
   }
   if (earlier.thread() / threads != warp.block->index && warp.block->grid->is_cooperative()) {
     return "__syncthreads() does not reach across blocks. Put a grid.sync() between the two, where every thread of the "

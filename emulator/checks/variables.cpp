@@ -120,12 +120,12 @@ std::string value_text(const DebugType& type, std::span<const uint8_t> bytes, Ad
   return "(" + text + ")";
 }
 
-std::string variables_sentence(const Warp& warp, const Instruction& instruction, unsigned lane) {
+std::vector<WholeNumber> numbers_behind(const Warp& warp, const Instruction& instruction, unsigned lane) {
   constexpr size_t kMostVariables = 8;
   const Instruction* at = &instruction;
   const Frame* frame = warp.frame;
   for (; frame != nullptr && at->line == kNoLine; frame = frame->caller) at = frame->call;
-  std::vector<std::string> parts;
+  std::vector<WholeNumber> parts;
   // A helper's parameters say little without the line that called it.
   for (; frame != nullptr && parts.size() < kMostVariables; at = frame->call, frame = frame->caller) {
     std::vector<const Variable*> shown = variables_named(*frame->code, at->statement, at->line);
@@ -138,7 +138,8 @@ std::string variables_sentence(const Warp& warp, const Instruction& instruction,
       if (variable.declared == at->line && variable.homes.size() == 1 &&
           variable.homes[0].kind == Variable::Home::kLocal)
         continue;
-      const std::string part = variable.name + " = " + value_text(*variable.type, bytes, warp.block->grid->memory);
+      const WholeNumber part{variable.name, value_text(*variable.type, bytes, warp.block->grid->memory),
+                             integer_of(*variable.type, bytes)};
       if (std::ranges::count(parts, part) == 0) parts.push_back(part);
       if (is_built_in || variable.is_parameter) continue;
       for (const Variable* source : variables_named(*frame->code, at->statement, variable.declared)) {
@@ -146,6 +147,13 @@ std::string variables_sentence(const Warp& warp, const Instruction& instruction,
       }
     }
   }
+  return parts;
+}
+
+std::string variables_sentence(const Warp& warp, const Instruction& instruction, unsigned lane) {
+  std::vector<std::string> parts;
+  for (const WholeNumber& number : numbers_behind(warp, instruction, lane))
+    parts.push_back(number.name + " = " + number.text);
   return parts.empty() ? "" : " There " + list_phrase(parts) + ".";
 }
 

@@ -27,8 +27,18 @@ std::vector<uint8_t> value_of(const Variable& variable, const Moment& moment, un
 std::string value_text(const ptx::DebugType& type, std::span<const uint8_t> bytes, AddressSpace& memory);
 int64_t integer_of(const ptx::DebugType& type, std::span<const uint8_t> bytes);
 
-/// " There row = 313 and numCols = 557.": the whole numbers on the user's line that is running, and those that they
-/// were computed from. Empty without -G.
+struct WholeNumber {
+  std::string name;
+  std::string text;
+  int64_t value = 0;
+
+  bool operator==(const WholeNumber&) const = default;
+};
+
+/// Those on the user's line that is running, and those that they were computed from. Empty without -G.
+std::vector<WholeNumber> numbers_behind(const Warp& warp, const Instruction& instruction, unsigned lane);
+
+/// " There row = 313 and numCols = 557.", of the same.
 std::string variables_sentence(const Warp& warp, const Instruction& instruction, unsigned lane);
 
 /// The variable that holds this byte of the lane's stack, and the offset within it. Null where none is known.

@@ -270,7 +270,7 @@ Case derive_picture_case(const PictureInput& input) {
   const Shape& output = test.output().shape();
   if (output.rows == 1 ? output.cols == picture.shape.cells() : output.cols == picture.shape.cols && colours > 1)
     test.canvas = {drawn.rows, drawn.cols};
-  if (drawn.cells() < kTooSmallToSee)
+  if (most.cells() < kTooSmallToSee)
     test.canvas.zoom = std::max<size_t>(1, kDrawnSide / std::max(drawn.rows, drawn.cols));
   return test;
 }

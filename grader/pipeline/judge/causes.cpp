@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <opencv2/core.hpp>
 
 #include "grader/pipeline/judge/placement.h"
 #include "grader/pipeline/judge/region.h"
@@ -149,6 +150,37 @@ std::optional<Finding> rounding(const Scene& scene) {
                  "That comes from rounding the wrong way, or from a count that starts or stops one step off."};
 }
 
+/// Where each cell, the right one too, is a weighted sum of the channels of the first input's cell.
+std::optional<Finding> wrong_weights(const Scene& scene) {
+  constexpr int kPixels = 4000;
+  const Array& input = scene.evidence.test.array(0);
+  if (input.shape.channels != 4 || input.size() != 4 * scene.evidence.output.size() || scene.shape.cells() < kPixels)
+    return std::nullopt;
+  cv::Mat1d terms(kPixels, 5, 1.0);  // The last takes up the rounding, and a channel that never changes.
+  cv::Mat1d sums(kPixels, 2);
+  for (int row = 0; row < kPixels; ++row) {
+    const size_t cell = row * scene.shape.cells() / kPixels;
+    for (int c = 0; c < 4; ++c) terms(row, c) = input.get(4 * cell + c) - input.get(c);
+    sums(row, 0) = scene.evidence.output.get(cell);
+    sums(row, 1) = scene.evidence.expected.best.get(cell);
+  }
+  constexpr double kNoise = 5e-4;  // Keeps a weight of 0 from showing as -0.00.
+  cv::Mat1d fit;
+  cv::solve(terms, sums, fit, cv::DECOMP_SVD);
+  const cv::Mat1d weights = fit.rowRange(0, 4).t();
+  const auto is_same = [](double a, double b) { return std::abs(a - b) < 0.011; };
+  if (cv::norm(terms * fit - sums, cv::NORM_INF) > 2 || std::equal(weights[0], weights[1], weights[1], is_same))
+    return std::nullopt;
+  const auto text = [](const double* w) {
+    return fmt::format("{:.2f} x + {:.2f} y + {:.2f} z + {:.2f} w", w[0] + kNoise, w[1] + kNoise, w[2] + kNoise,
+                       w[3] + kNoise);
+  };
+  return Finding{
+      std::is_permutation(weights[0], weights[1], weights[1], is_same) ? "channels-swapped" : "wrong-weights",
+      fmt::format("Your values are about {} of the input, and should be about {}.", text(weights[0]),
+                  text(weights[1]))};
+}
+
 Finding differs(const Scene& scene) {
   const Evidence& evidence = scene.evidence;
   const Errors errors = errors_of(evidence);
@@ -216,7 +248,7 @@ Finding diagnose(const Exercise& exercise, const Evidence& evidence) {
   if (auto finding = misplaced(evidence)) return *finding;
   if (auto finding = one_value(scene)) return *finding;
   if (auto finding = rounding(scene)) return *finding;
-  return differs(scene);
+  return wrong_weights(scene).value_or(differs(scene));
 }
 
 }  // namespace lab

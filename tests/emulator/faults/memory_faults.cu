@@ -307,3 +307,14 @@ FAULT(index_product_overflows) {
   Buffer<int> in(1 << 19), out(1 << 13);
   resample<<<32, 256>>>(in, out, 1 << 19, 1 << 13, !mistake);
 }
+
+__global__ void stretch(const int* in, int* out, int from, int to, bool wide) {
+  const int i = 40'000 + threadIdx.x;
+  // error: out-of-bounds "i * from is too large for an int"
+  out[threadIdx.x] = in[wide ? int64_t{i} * from / to : i * from / to];
+}
+
+FAULT(index_product_overflows_and_is_then_divided) {
+  Buffer<int> in(60'000), out(32);
+  stretch<<<1, 32>>>(in, out, 60'000, 90'000, !mistake);
+}

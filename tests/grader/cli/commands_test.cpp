@@ -125,6 +125,8 @@ TEST_F(Commands, RunWritesItsPicturesAndSparesItsInput) {
   EXPECT_TRUE(load_picture(here / "out/output.png") == load_picture(here / "mine.png"));
   EXPECT_TRUE(load_picture(here / "out/reference.png") == load_picture(here / "mine.png"));
   EXPECT_TRUE(load_picture(here / "out/difference.png") == Array(Scalar::kU8, {21, 34, 3}));
+  ASSERT_EQ(lab("run greyscale mine.png --solution -o grey").status, 0);
+  EXPECT_EQ(load_picture(here / "grey/output.png").shape.cells(), 21U * 34);
 
   expect_refusal("run cube out/output.png -o out", "would overwrite");
   EXPECT_EQ(lab("run cube mine.png -o out").status, 1);

@@ -82,7 +82,8 @@ TEST_P(Causes, Placement) {
 }
 
 TEST_P(Causes, Arithmetic) {
-  EXPECT_TRUE(says(cause_with(.114, .587, .299), "differs:"));
+  EXPECT_TRUE(says(cause_with(.114, .587, .299), "channels-swapped: Your values are about 0.11 x + 0.59 y + 0.30 z"));
+  EXPECT_TRUE(says(cause_with(.33, .33, .33), "wrong-weights:"));
   EXPECT_TRUE(says(cause_with(.299, .587, .114, .5), "too high by exactly 1"));
   const auto dark_border = [&](size_t r, size_t c) { return r == 0 || c == cols - 1 ? right(r, c) / 2 : right(r, c); };
   EXPECT_TRUE(says(cause(dark_border), "All lie within 1 pixel of the array's edge."));
