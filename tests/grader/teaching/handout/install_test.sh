@@ -55,7 +55,7 @@ test_slow_every_part_works_when_installed() {
   expect_status 0 as_student "cd course && ./lab camera-library --solution && ldd output/camera-library/libtrt.so"
   expect_in stdout "our lab/lib/lab/libcuda_emulator.so"
   expect_status 0 as_student "mkdir -p class/a && cp course/solutions/01_square/*.cu class/a && lab class class --only square -o marks"
-  for part in "$BUILD"/lib/lab/*; do expect_file "our lab/lib/lab/${part##*/}"; done
+  for part in "$BUILD"/lib/lab/{*,python/*.*}; do [[ -d $part ]] || expect_file "our lab/${part#"$BUILD"/}"; done
 }
 
 test_init_again_adds_and_mends_and_loses_nothing() {
