@@ -152,7 +152,7 @@ std::optional<Finding> rounding(const Scene& scene) {
 
 /// Where each cell, the right one too, is a weighted sum of the channels of the first input's cell.
 std::optional<Finding> wrong_weights(const Scene& scene) {
-  constexpr int kPixels = 4000;
+  constexpr int kPixels = 1400;
   const Array& input = scene.evidence.test.array(0);
   if (input.shape.channels != 4 || input.size() != 4 * scene.evidence.output.size() || scene.shape.cells() < kPixels)
     return std::nullopt;
